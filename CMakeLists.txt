@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.28)
+project(tarn VERSION 0.1.0 LANGUAGES CXX)
+
+option(TARN_TESTS "Build the C++ tests" OFF)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Werror=switch -Werror=unused-result
+                    -Wno-missing-field-initializers)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(src)
+if(TARN_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

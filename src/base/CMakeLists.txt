@@ -1,0 +1,4 @@
+tarn_library(base
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE Boost::headers spdlog::spdlog OpenSSL::Crypto libdeflate::libdeflate_shared ${UTF8PROC_LIBRARY})
+add_subdirectory(json)

@@ -1,0 +1,43 @@
+#include "base/crypto.h"
+
+#include <fmt/ranges.h>
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+
+#include "base/check.h"
+
+namespace tarn {
+namespace {
+
+unsigned char* Writable(std::string& bytes) {
+  return reinterpret_cast<unsigned char*>(bytes.data());
+}
+
+const unsigned char* Readable(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+}  // namespace
+
+std::string Hex(std::string_view bytes) {
+  return fmt::format("{:02x}", fmt::join(Readable(bytes), Readable(bytes) + bytes.size(), ""));
+}
+
+std::string RandomBytes(std::size_t count) {
+  std::string bytes(count, '\0');
+  Check(RAND_bytes(Writable(bytes), static_cast<int>(count)) == 1);
+  return bytes;
+}
+
+std::string Sha256(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  Check(SHA256(Readable(bytes), bytes.size(), Writable(digest)) != nullptr);
+  return digest;
+}
+
+bool SecretsEqual(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && CRYPTO_memcmp(Readable(a), Readable(b), a.size()) == 0;
+}
+
+}  // namespace tarn

@@ -1,0 +1,1 @@
+tarn_library(json PUBLIC tarn_base Boost::json)

@@ -1,0 +1,74 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <memory>
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+namespace tarn {
+namespace {
+
+const utf8proc_uint8_t* Bytes(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+// The length of the first character of `text`, or 0 if it is not printable.
+std::size_t PrintableLength(std::string_view text) {
+  utf8proc_int32_t character = 0;
+  const auto length = utf8proc_iterate(Bytes(text), std::ssize(text), &character);
+  if (length <= 0 || utf8proc_category(character) == UTF8PROC_CATEGORY_CC) return 0;
+  return static_cast<std::size_t>(length);
+}
+
+}  // namespace
+
+bool IsPrintable(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t length = PrintableLength(text);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const std::size_t length = PrintableLength(text);
+    if (length > 0) {
+      printable += text.substr(0, length);
+    } else {
+      printable += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return printable;
+}
+
+std::string FoldCase(std::string_view text) {
+  utf8proc_uint8_t* folded = nullptr;
+  const auto length = utf8proc_map(Bytes(text), std::ssize(text), &folded, UTF8PROC_CASEFOLD);
+  const std::unique_ptr<void, decltype(&std::free)> owner(folded, &std::free);
+  if (length < 0) return std::string(text);
+  return {folded, folded + length};
+}
+
+bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+}  // namespace tarn

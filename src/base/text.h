@@ -1,0 +1,36 @@
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tarn {
+
+// Whether `text` is valid UTF-8 without control characters.
+bool IsPrintable(std::string_view text);
+
+// `text` with control characters and bytes that are not UTF-8 written as \xNN.
+std::string Printable(std::string_view text);
+
+// Unicode case folding. Text that is not UTF-8 comes back unchanged.
+std::string FoldCase(std::string_view text);
+
+bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b);
+
+// Keeps empty parts, so empty text gives one.
+std::vector<std::string_view> Split(std::string_view text, char separator);
+
+// Empty unless all of `text` is a decimal number that fits.
+template <std::integral T>
+std::optional<T> ParseInteger(std::string_view text) {
+  T value{};
+  const char* last = std::to_address(text.end());
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
+  if (error != std::errc() || end != last) return std::nullopt;
+  return value;
+}
+
+}  // namespace tarn

@@ -1,0 +1,1 @@
+tarn_test(base tarn_json)
