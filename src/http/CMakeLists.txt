@@ -1,0 +1,1 @@
+tarn_library(http PUBLIC tarn_base PRIVATE Boost::url)

@@ -1,0 +1,71 @@
+#include "http/message.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "base/text.h"
+#include "http/escape.h"
+
+namespace tarn::http {
+namespace {
+
+std::string_view Trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+// The text before and after the first `separator`; without one, all of it is before.
+std::pair<std::string_view, std::string_view> Cut(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+// A weight of zero, such as `q=0.0`, rules a coding out.
+bool IsRuledOut(std::string_view parameter) {
+  const std::string_view weight = Trim(Cut(parameter, '=').second);
+  return !weight.empty() && weight.find_first_not_of("0.") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::optional<std::string_view> FindHeader(const Headers& headers, std::string_view name) {
+  for (const HeaderField& field : headers) {
+    if (EqualsIgnoringAsciiCase(field.name, name)) return field.value;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Request::Query(std::string_view name) const {
+  for (const auto parameter : std::views::split(query, '&')) {
+    const auto [key, value] = Cut(std::string_view(parameter), '=');
+    if (Unescape(key) == name) return Unescape(value);
+  }
+  return std::nullopt;
+}
+
+bool Request::AcceptsGzip() const {
+  bool accepts_any = false;
+  for (const auto item : std::views::split(Header("Accept-Encoding").value_or(""), ',')) {
+    const auto [coding, parameter] = Cut(std::string_view(item), ';');
+    if (EqualsIgnoringAsciiCase(Trim(coding), "gzip")) return !IsRuledOut(parameter);
+    if (Trim(coding) == "*") accepts_any = !IsRuledOut(parameter);
+  }
+  return accepts_any;
+}
+
+std::string Response::Text() const {
+  std::string text;
+  for (const SharedBytes& part : body) text += *part;
+  return text;
+}
+
+Response JsonResponse(int status, std::string text) {
+  return {.status = status,
+          .headers = {{"Content-Type", "application/json"}},
+          .body = {Share(std::move(text))}};
+}
+
+}  // namespace tarn::http
