@@ -11,6 +11,7 @@
 namespace tarn {
 namespace {
 
+using Compress = decltype(&libdeflate_gzip_compress);
 using Decompress = decltype(&libdeflate_gzip_decompress_ex);
 
 // Inflates one stream from the front of `input` onto `output`. libdeflate works on whole buffers,
@@ -44,19 +45,30 @@ Status InflateStream(Decompress decompress, std::string_view& input, std::string
   }
 }
 
-}  // namespace
-
-std::string Gzip(std::string_view bytes) {
+std::string Deflate(Compress compress, std::string_view bytes) {
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
       libdeflate_alloc_compressor(1), &libdeflate_free_compressor);
   Check(compressor != nullptr);
   std::string packed;
+  // Gzip's bound is that of a raw stream plus a frame, so it serves both.
   const std::size_t bound = libdeflate_gzip_compress_bound(compressor.get(), bytes.size());
   packed.resize_and_overwrite(bound, [&](char* buffer, std::size_t /*size*/) {
-    return libdeflate_gzip_compress(compressor.get(), bytes.data(), bytes.size(), buffer, bound);
+    return compress(compressor.get(), bytes.data(), bytes.size(), buffer, bound);
   });
   packed.shrink_to_fit();
   return packed;
+}
+
+}  // namespace
+
+std::string Gzip(std::string_view bytes) { return Deflate(&libdeflate_gzip_compress, bytes); }
+
+std::string DeflateRaw(std::string_view bytes) {
+  return Deflate(&libdeflate_deflate_compress, bytes);
+}
+
+std::uint32_t Crc32(std::string_view bytes) {
+  return libdeflate_crc32(0, bytes.data(), bytes.size());
 }
 
 bool IsGzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -8,8 +9,12 @@
 
 namespace tarn {
 
-// Favours speed over size: metadata shrinks tenfold either way.
+// Both favour speed over size: metadata shrinks tenfold either way.
 std::string Gzip(std::string_view bytes);
+std::string DeflateRaw(std::string_view bytes);
+
+// The checksum that gzip uses.
+std::uint32_t Crc32(std::string_view bytes);
 
 bool IsGzip(std::string_view bytes);
 

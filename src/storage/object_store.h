@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/location.h"
+#include "base/result.h"
+
+namespace tarn::storage {
+
+// Whole files, written once. A store reaches whatever it is asked for: pass it only locations that
+// a Fence admitted. Thread-safe.
+class ObjectStore {
+ public:
+  virtual ~ObjectStore() = default;
+
+  // Fails with kNotFound, or with kTooLarge if the file has more than `max_bytes`.
+  virtual Result<std::string> Read(const Location& location, std::size_t max_bytes) = 0;
+
+  // Never replaces a file: fails with kAlreadyExists instead. On success the file and the folders
+  // that lead to it survive a power cut. A failure leaves no partial file, but a crash may, so
+  // publish the location only after this returns.
+  virtual Status Create(const Location& location, std::string_view bytes) = 0;
+
+  // Succeeds if the file is already missing. Never removes a folder.
+  virtual Status Remove(const Location& location) = 0;
+
+  // Whether there is a file at `location`. A folder is not a file.
+  virtual Result<bool> Exists(const Location& location) = 0;
+
+  // Like Exists, but never waits for I/O, so network threads may call it. False when unsure.
+  virtual bool KnownToExist(const Location& location) = 0;
+};
+
+}  // namespace tarn::storage
