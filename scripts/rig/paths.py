@@ -1,0 +1,8 @@
+"""Where things are in the source tree."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TOOLS = ROOT / ".tools"
+PROGRAM = Path(os.environ.get("TARN_BIN", ROOT / "build/release/bin/tarn")).absolute()
