@@ -1,0 +1,1 @@
+tarn_library(storage PUBLIC tarn_base)

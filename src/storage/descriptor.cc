@@ -1,0 +1,62 @@
+#include "storage/descriptor.h"
+
+#include <system_error>
+
+#include <unistd.h>
+
+namespace tarn::storage {
+namespace {
+
+ErrorCode ToErrorCode(int error) {
+  switch (error) {
+    case ENOENT:
+      return ErrorCode::kNotFound;
+    case EEXIST:
+      return ErrorCode::kAlreadyExists;
+    case ELOOP:
+      return ErrorCode::kForbidden;
+    case ENAMETOOLONG:
+    case ENOTDIR:
+    case EISDIR:
+      return ErrorCode::kInvalidArgument;
+    default:
+      return ErrorCode::kIo;
+  }
+}
+
+}  // namespace
+
+std::unexpected<Error> SystemFailure(std::string_view action, std::string_view path, int error) {
+  return Fail(ToErrorCode(error), "Cannot {} {}: {}", action, path,
+              error == ELOOP ? "it is a symbolic link, and Tarn follows none"
+                             : std::generic_category().message(error));
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Result<std::string> Descriptor::Read(std::size_t size, std::string_view path) const {
+  std::string bytes(size, '\0');
+  std::size_t filled = 0;
+  while (filled < size) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(number_, bytes.data() + filled, size - filled));
+    if (count < 0) return SystemFailure("read", path);
+    if (count == 0) break;
+    filled += static_cast<std::size_t>(count);
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+Status Descriptor::WriteAndSync(std::string_view bytes, std::string_view path) const {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(number_, bytes.data(), bytes.size()));
+    if (count < 0) return SystemFailure("write", path);
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+  if (fsync(number_) != 0) return SystemFailure("sync", path);
+  return {};
+}
+
+}  // namespace tarn::storage

@@ -1,0 +1,133 @@
+#include "storage/folder.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace tarn::storage {
+namespace {
+
+// The umask narrows these, so that the operator decides which engines may share the files.
+constexpr mode_t kFolderMode = 0777;
+constexpr mode_t kFileMode = 0666;
+
+using Facts = struct statx;
+
+Descriptor Open(const Descriptor& folder, const char* name, int flags) {
+  return Descriptor(openat(folder.get(), name, flags | O_NOFOLLOW | O_CLOEXEC, kFileMode));
+}
+
+// Describes `name` in `base`, or `base` itself if `name` is empty. Refuses a symbolic link.
+Result<Facts> Inspect(const Descriptor& base, const std::string& name, std::string_view path) {
+  Facts facts{};
+  if (statx(base.get(), name.c_str(), AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
+            STATX_TYPE | STATX_SIZE | STATX_INO | STATX_BTIME, &facts) != 0) {
+    return SystemFailure("find", path);
+  }
+  if (S_ISLNK(facts.stx_mode)) return SystemFailure("open", path, ELOOP);
+  return facts;
+}
+
+Result<std::size_t> RegularFileSize(const Descriptor& base, const std::string& name,
+                                    std::string_view path) {
+  const Facts facts = TARN_TRY(Inspect(base, name, path));
+  if (!S_ISREG(facts.stx_mode)) return Invalid("Cannot read {}: not a regular file", path);
+  return facts.stx_size;
+}
+
+// File systems reuse inode numbers at once, so only the time of birth tells two folders apart.
+std::string Identity(std::uint64_t parent_inode, std::string_view name, const Facts& facts) {
+  if ((facts.stx_mask & STATX_BTIME) == 0) return {};
+  return fmt::format("{}/{}/{}:{}/{}/{}.{}", parent_inode, name, facts.stx_dev_major,
+                     facts.stx_dev_minor, facts.stx_ino, facts.stx_btime.tv_sec,
+                     facts.stx_btime.tv_nsec);
+}
+
+}  // namespace
+
+Result<Folder> Folder::Root() {
+  Descriptor root(open("/", O_PATH | O_CLOEXEC));
+  if (!root) return SystemFailure("open", "/");
+  return Folder(std::move(root), "/");
+}
+
+Result<Folder> Folder::OpenFolder(const std::string& name) const {
+  const std::string path = PathOf(name);
+  // With O_PATH a link is itself opened, so the check below is of the very thing that we hold.
+  Descriptor opened = Open(descriptor_, name.c_str(), O_PATH);
+  if (!opened) return SystemFailure("open", path);
+  const Facts facts = TARN_TRY(Inspect(opened, "", path));
+  if (!S_ISDIR(facts.stx_mode)) return SystemFailure("open", path, ENOTDIR);
+
+  Folder folder(std::move(opened), path);
+  folder.inode_ = facts.stx_ino;
+  folder.identity_ = Identity(inode_, name, facts);
+  return folder;
+}
+
+Status Folder::MakeFolder(const std::string& name) const {
+  const std::string path = PathOf(name);
+  if (mkdirat(descriptor_.get(), name.c_str(), kFolderMode) != 0 && errno != EEXIST) {
+    return SystemFailure("create", path);
+  }
+  return {};
+}
+
+Result<std::string> Folder::ReadFile(const std::string& name, std::size_t max_bytes) const {
+  const std::string path = PathOf(name);
+  // Merely opening a device can have effects, so look first; and again, in case of a swap.
+  TARN_TRY(RegularFileSize(descriptor_, name, path));
+  const Descriptor file = Open(descriptor_, name.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY);
+  if (!file) return SystemFailure("read", path);
+  const std::size_t size = TARN_TRY(RegularFileSize(file, "", path));
+  if (size > max_bytes) {
+    return Fail(ErrorCode::kTooLarge, "{} has {} bytes, and the limit is {}", path, size,
+                max_bytes);
+  }
+  return file.Read(size, path);
+}
+
+Status Folder::CreateFile(const std::string& name, std::string_view bytes) const {
+  const std::string path = PathOf(name);
+  const Descriptor file = Open(descriptor_, name.c_str(), O_WRONLY | O_CREAT | O_EXCL);
+  if (!file) {
+    const int error = errno;
+    const bool is_link = FailedWith(Inspect(descriptor_, name, path), ErrorCode::kForbidden);
+    return SystemFailure("create", path, is_link ? ELOOP : error);
+  }
+  Status written = file.WriteAndSync(bytes, path).and_then([this] { return Sync(); });
+  if (!written) unlinkat(descriptor_.get(), name.c_str(), 0);
+  return written;
+}
+
+Status Folder::RemoveFile(const std::string& name) const {
+  const std::string path = PathOf(name);
+  TARN_TRY(Inspect(descriptor_, name, path));
+  if (unlinkat(descriptor_.get(), name.c_str(), 0) != 0) return SystemFailure("remove", path);
+  return {};
+}
+
+Result<bool> Folder::IsRegularFile(const std::string& name) const {
+  const Facts facts = TARN_TRY(Inspect(descriptor_, name, PathOf(name)));
+  return S_ISREG(facts.stx_mode);
+}
+
+Status Folder::Sync() const {
+  const Descriptor readable = Open(descriptor_, ".", O_RDONLY | O_DIRECTORY);
+  if (!readable) return SystemFailure("sync", path_);
+  // Read-only file systems, and some shared ones, have no such operation for folders.
+  if (fsync(readable.get()) != 0 && errno != EINVAL && errno != EROFS) {
+    return SystemFailure("sync", path_);
+  }
+  return {};
+}
+
+bool Folder::IsReadable() const {
+  return faccessat(descriptor_.get(), ".", R_OK, 0) == 0 || errno != EACCES;
+}
+
+std::string Folder::PathOf(std::string_view name) const {
+  return fmt::format("{}{}{}", path_, path_.ends_with('/') ? "" : "/", name);
+}
+
+}  // namespace tarn::storage

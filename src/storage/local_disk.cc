@@ -1,0 +1,126 @@
+#include "storage/local_disk.h"
+
+#include <climits>
+#include <cstdint>
+#include <memory>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "storage/descriptor.h"
+#include "storage/folder.h"
+
+namespace tarn::storage {
+namespace {
+
+// From <linux/openat2.h>, which is newer than the oldest system that Tarn is built for.
+struct OpenHow {
+  std::uint64_t flags;
+  std::uint64_t mode;
+  std::uint64_t resolve;
+};
+constexpr long kOpenat2 = 437;
+constexpr std::uint64_t kResolveNoSymlinks = 0x04;
+constexpr std::uint64_t kResolveCached = 0x20;
+
+struct Route {
+  std::vector<std::string> folders;
+  std::string file;
+};
+
+// Checks the whole path first, so that a refusal leaves no folders behind.
+Result<Route> RouteTo(const Location& location) {
+  if (!location.is_local()) {
+    return Fail(ErrorCode::kUnsupported, "{} is not on local disk", location.uri());
+  }
+  if (location.name().empty()) return SystemFailure("open", location.path(), EISDIR);
+  Route route{.file = std::string(location.name())};
+  for (const std::string_view name : Split(location.path().substr(1), '/')) {
+    if (name.size() > NAME_MAX) return SystemFailure("open", location.path(), ENAMETOOLONG);
+    route.folders.emplace_back(name);
+  }
+  route.folders.pop_back();
+  return route;
+}
+
+Result<Folder> OpenFolders(const Route& route) {
+  Folder folder = TARN_TRY(Folder::Root());
+  for (const std::string& name : route.folders) folder = TARN_TRY(folder.OpenFolder(name));
+  return folder;
+}
+
+// Opens `name`, making it if need be, and returns once its entry in `parent` is durable.
+Result<Folder> OpenDurably(const Folder& parent, const std::string& name, DurableFolders& durable) {
+  Result<Folder> existing = parent.OpenFolder(name);
+  const bool missing = FailedWith(existing, ErrorCode::kNotFound);
+  if (missing) TARN_TRY(parent.MakeFolder(name));
+  Folder folder = TARN_TRY(missing ? parent.OpenFolder(name) : std::move(existing));
+
+  // What lies in a folder that we may only pass through, such as /home, is the operator's work.
+  if (missing || (!durable.Contains(folder.identity()) && parent.IsReadable())) {
+    TARN_TRY(parent.Sync());
+    durable.Add(folder.identity());
+  }
+  return folder;
+}
+
+}  // namespace
+
+Result<std::string> LocalDisk::Read(const Location& location, std::size_t max_bytes) {
+  const Route route = TARN_TRY(RouteTo(location));
+  auto bytes = OpenFolders(route).and_then(
+      [&](const Folder& folder) { return folder.ReadFile(route.file, max_bytes); });
+  // Names the file even when what is missing is one of its folders.
+  if (FailedWith(bytes, ErrorCode::kNotFound))
+    return SystemFailure("read", location.path(), ENOENT);
+  return bytes;
+}
+
+Status LocalDisk::Create(const Location& location, std::string_view bytes) {
+  const Route route = TARN_TRY(RouteTo(location));
+  Folder folder = TARN_TRY(Folder::Root());
+  for (const std::string& name : route.folders) {
+    folder = TARN_TRY(OpenDurably(folder, name, durable_folders_));
+  }
+  return folder.CreateFile(route.file, bytes);
+}
+
+Status LocalDisk::Remove(const Location& location) {
+  const Route route = TARN_TRY(RouteTo(location));
+  Status removed = OpenFolders(route).and_then([&](const Folder& folder) {
+    Status file = folder.RemoveFile(route.file);
+    // A checksum without its file is only litter, so failing to remove it is no failure.
+    if (file || FailedWith(file, ErrorCode::kNotFound)) {
+      std::ignore = folder.RemoveFile(fmt::format(".{}.crc", route.file));
+    }
+    return file;
+  });
+  if (FailedWith(removed, ErrorCode::kNotFound)) return {};
+  return removed;
+}
+
+Result<bool> LocalDisk::Exists(const Location& location) {
+  const Route route = TARN_TRY(RouteTo(location));
+  auto exists = OpenFolders(route).and_then(
+      [&](const Folder& folder) { return folder.IsRegularFile(route.file); });
+  if (FailedWith(exists, ErrorCode::kNotFound)) return false;
+  return exists;
+}
+
+bool LocalDisk::KnownToExist(const Location& location) {
+  if (!location.is_local()) return false;
+  const OpenHow how{.flags = O_PATH | O_CLOEXEC, .resolve = kResolveCached | kResolveNoSymlinks};
+  const Descriptor file(static_cast<int>(
+      syscall(kOpenat2, AT_FDCWD, std::to_address(location.path().begin()), &how, sizeof how)));
+  struct statx facts{};
+  return file &&
+         statx(file.get(), "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_TYPE, &facts) == 0 &&
+         S_ISREG(facts.stx_mode);
+}
+
+}  // namespace tarn::storage

@@ -1,0 +1,1 @@
+tarn_test(storage tarn_storage)
