@@ -10,6 +10,7 @@
 namespace tarn {
 
 // What went wrong, as callers need to tell it apart. Each API maps these to its own statuses.
+// The store keeps the numbers of refusals, so a new one goes at the end of them.
 enum class ErrorCode : std::uint8_t {
   // Refusals: the request is at fault, and nothing changed.
   kInvalidArgument,

@@ -1,0 +1,54 @@
+#include "store/catalogs.h"
+
+#include "store/json_columns.h"
+
+namespace tarn::store {
+namespace {
+
+CatalogRecord ReadCatalog(const Row& row) {
+  return {.id = row.As<CatalogId>(0),
+          .project = row.Text(1),
+          .name = row.Text(2),
+          .warehouse = row.Text(3),
+          .allowed_locations = ReadListColumn(row.Text(4)),
+          .case_insensitive = row.As<bool>(5)};
+}
+
+}  // namespace
+
+Status InsertProject(Transaction& tx, std::string_view id, Timestamp now) {
+  return tx.Execute("INSERT INTO projects (id, created_ms) VALUES (?1, ?2)", id, now);
+}
+
+Status DeleteProject(Transaction& tx, std::string_view id) {
+  return tx.Execute("DELETE FROM projects WHERE id = ?1", id);
+}
+
+Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx) {
+  return tx.All(
+      ReadCatalog,
+      "SELECT id, project, name, warehouse, allowed_locations, case_insensitive FROM catalogs");
+}
+
+Result<bool> CatalogExists(Transaction& tx, CatalogId id) {
+  return tx.Any("SELECT 1 FROM catalogs WHERE id = ?1", id);
+}
+
+Result<CatalogId> InsertCatalog(Transaction& tx, const CatalogRecord& catalog, Timestamp now) {
+  return tx.Insert<CatalogId>(
+      "INSERT INTO catalogs (project, name, warehouse, allowed_locations, case_insensitive, "
+      "created_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING id",
+      catalog.project, catalog.name, catalog.warehouse, ListColumn(catalog.allowed_locations),
+      catalog.case_insensitive, now);
+}
+
+Status UpdateCatalogLocations(Transaction& tx, const CatalogRecord& catalog) {
+  return tx.Execute("UPDATE catalogs SET warehouse = ?2, allowed_locations = ?3 WHERE id = ?1",
+                    catalog.id, catalog.warehouse, ListColumn(catalog.allowed_locations));
+}
+
+Status DeleteCatalog(Transaction& tx, CatalogId id) {
+  return tx.Execute("DELETE FROM catalogs WHERE id = ?1", id);
+}
+
+}  // namespace tarn::store

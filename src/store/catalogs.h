@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/ids.h"
+#include "store/transaction.h"
+
+namespace tarn::store {
+
+struct CatalogRecord {
+  CatalogId id{};
+  std::string project;
+  std::string name;  // The project's id, for its default catalog.
+  std::string warehouse;
+  std::vector<std::string> allowed_locations;
+  bool case_insensitive = false;
+};
+
+Status InsertProject(Transaction& tx, std::string_view id, Timestamp now);
+Status DeleteProject(Transaction& tx, std::string_view id);
+
+Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx);
+Result<bool> CatalogExists(Transaction& tx, CatalogId id);
+Result<CatalogId> InsertCatalog(Transaction& tx, const CatalogRecord& catalog, Timestamp now);
+Status UpdateCatalogLocations(Transaction& tx, const CatalogRecord& catalog);
+Status DeleteCatalog(Transaction& tx, CatalogId id);
+
+}  // namespace tarn::store

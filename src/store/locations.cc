@@ -1,0 +1,29 @@
+#include "store/locations.h"
+
+namespace tarn::store {
+namespace {
+
+Claimant ReadClaimant(const Row& row) {
+  return {.entry = row.As<EntryId>(0), .catalog = row.As<CatalogId>(1)};
+}
+
+}  // namespace
+
+Status ClaimLocation(Transaction& tx, EntryId entry, std::string_view location) {
+  return tx.Execute(
+      "INSERT INTO locations (location, entry_id) VALUES (?1, ?2) ON CONFLICT DO NOTHING", location,
+      entry);
+}
+
+Result<std::vector<std::string>> LocationsOf(Transaction& tx, EntryId entry) {
+  return tx.All(FirstText, "SELECT location FROM locations WHERE entry_id = ?1", entry);
+}
+
+Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view location) {
+  return tx.All(ReadClaimant,
+                "SELECT e.id, n.catalog_id FROM locations l JOIN entries e ON e.id = l.entry_id "
+                "JOIN namespaces n ON n.id = e.namespace_id WHERE l.location = ?1",
+                location);
+}
+
+}  // namespace tarn::store

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/ids.h"
+#include "store/transaction.h"
+
+namespace tarn::store {
+
+// The index of the folders in which each entry keeps, or once kept, files. It spans all catalogs,
+// and holds canonical URIs.
+
+struct Claimant {
+  EntryId entry{};
+  CatalogId catalog{};
+};
+
+// Does nothing if the entry has that location already.
+Status ClaimLocation(Transaction& tx, EntryId entry, std::string_view location);
+Result<std::vector<std::string>> LocationsOf(Transaction& tx, EntryId entry);
+
+// The entries that have exactly this location.
+Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view location);
+
+}  // namespace tarn::store

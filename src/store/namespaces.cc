@@ -1,0 +1,61 @@
+#include "store/namespaces.h"
+
+#include "base/text.h"
+#include "store/json_columns.h"
+
+namespace tarn::store {
+namespace {
+
+NamespaceRecord ReadNamespace(const Row& row) {
+  return {.id = row.As<NamespaceId>(0), .name = row.Text(1)};
+}
+
+}  // namespace
+
+Result<std::optional<NamespaceRecord>> FindNamespace(Transaction& tx, CatalogId catalog,
+                                                     NamespaceId parent, std::string_view name) {
+  return tx.One(ReadNamespace,
+                "SELECT id, name FROM namespaces "
+                "WHERE catalog_id = ?1 AND parent_id = ?2 AND folded = ?3 "
+                "ORDER BY name <> ?4 LIMIT 1",
+                catalog, parent, FoldCase(name), name);
+}
+
+Result<std::vector<NamespaceRecord>> ListNamespaces(Transaction& tx, CatalogId catalog,
+                                                    NamespaceId parent, const Page& page) {
+  return tx.All(ReadNamespace,
+                "SELECT id, name FROM namespaces "
+                "WHERE catalog_id = ?1 AND parent_id = ?2 AND name > ?3 ORDER BY name LIMIT ?4",
+                catalog, parent, page.after, page.limit);
+}
+
+Result<bool> HasChildNamespaces(Transaction& tx, CatalogId catalog, NamespaceId parent) {
+  return tx.Any("SELECT 1 FROM namespaces WHERE catalog_id = ?1 AND parent_id = ?2 LIMIT 1",
+                catalog, parent);
+}
+
+Result<NamespaceId> InsertNamespace(Transaction& tx, CatalogId catalog, NamespaceId parent,
+                                    std::string_view name, Timestamp now) {
+  return tx.Insert<NamespaceId>(
+      "INSERT INTO namespaces (catalog_id, parent_id, name, folded, properties, created_ms, "
+      "updated_ms) VALUES (?1, ?2, ?3, ?4, '{}', ?5, ?5) RETURNING id",
+      catalog, parent, name, FoldCase(name), now);
+}
+
+Status DeleteNamespace(Transaction& tx, NamespaceId id) {
+  return tx.Execute("DELETE FROM namespaces WHERE id = ?1", id);
+}
+
+Result<Properties> NamespaceProperties(Transaction& tx, NamespaceId id) {
+  const auto column =
+      TARN_TRY(tx.One(FirstText, "SELECT properties FROM namespaces WHERE id = ?1", id));
+  return column ? ReadPropertiesColumn(*column) : Properties();
+}
+
+Status SetNamespaceProperties(Transaction& tx, NamespaceId id, const Properties& properties,
+                              Timestamp now) {
+  return tx.Execute("UPDATE namespaces SET properties = ?2, updated_ms = ?3 WHERE id = ?1", id,
+                    PropertiesColumn(properties), now);
+}
+
+}  // namespace tarn::store

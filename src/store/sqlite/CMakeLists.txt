@@ -1,0 +1,1 @@
+tarn_library(sqlite PUBLIC tarn_store PRIVATE SQLite3::SQLite3)

@@ -1,0 +1,130 @@
+#include "store/sqlite/migrations.h"
+
+#include <array>
+#include <cstddef>
+
+#include "base/on_exit.h"
+
+namespace tarn::store::sqlite {
+namespace {
+
+constexpr std::string_view kCatalogSchema = R"sql(
+CREATE TABLE projects (
+  number INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  created_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE catalogs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project TEXT NOT NULL REFERENCES projects (id),
+  name TEXT NOT NULL,
+  warehouse TEXT NOT NULL,
+  allowed_locations TEXT NOT NULL,
+  case_insensitive INTEGER NOT NULL,
+  created_ms INTEGER NOT NULL,
+  UNIQUE (project, name)
+) STRICT;
+
+CREATE TABLE namespaces (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  catalog_id INTEGER NOT NULL REFERENCES catalogs (id),
+  parent_id INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  folded TEXT NOT NULL,
+  created_ms INTEGER NOT NULL,
+  updated_ms INTEGER NOT NULL,
+  properties TEXT NOT NULL,
+  UNIQUE (catalog_id, parent_id, name)
+) STRICT;
+CREATE INDEX namespaces_by_folded ON namespaces (catalog_id, parent_id, folded, name);
+
+CREATE TABLE entries (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  namespace_id INTEGER NOT NULL REFERENCES namespaces (id),
+  kind INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  folded TEXT NOT NULL,
+  metadata_location TEXT NOT NULL,
+  version INTEGER NOT NULL,
+  created_ms INTEGER NOT NULL,
+  updated_ms INTEGER NOT NULL,
+  UNIQUE (namespace_id, folded, name)
+) STRICT;
+CREATE INDEX entries_by_name ON entries (namespace_id, kind, name);
+
+CREATE TABLE locations (
+  location TEXT NOT NULL,
+  entry_id INTEGER NOT NULL REFERENCES entries (id) ON DELETE CASCADE,
+  PRIMARY KEY (location, entry_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX locations_by_entry ON locations (entry_id);
+
+CREATE TABLE changes (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  at_ms INTEGER NOT NULL,
+  principal TEXT NOT NULL,
+  project TEXT NOT NULL,
+  action TEXT NOT NULL,
+  resource TEXT NOT NULL,
+  detail TEXT NOT NULL,
+  fingerprint TEXT
+) STRICT;
+CREATE INDEX changes_by_fingerprint ON changes (fingerprint) WHERE fingerprint IS NOT NULL;
+
+CREATE TABLE receipts (
+  id INTEGER PRIMARY KEY,
+  key TEXT NOT NULL,
+  principal TEXT NOT NULL,
+  fingerprint TEXT NOT NULL,
+  refusal INTEGER,
+  at_ms INTEGER NOT NULL,
+  body TEXT NOT NULL,
+  UNIQUE (key, principal)
+) STRICT;
+
+CREATE TABLE purges (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  catalog_id INTEGER NOT NULL REFERENCES catalogs (id),
+  name TEXT NOT NULL,
+  metadata_location TEXT NOT NULL,
+  locations TEXT NOT NULL,
+  dropped_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE signing_keys (
+  number INTEGER PRIMARY KEY AUTOINCREMENT,
+  id TEXT NOT NULL UNIQUE,
+  secret TEXT NOT NULL,
+  created_ms INTEGER NOT NULL
+) STRICT;
+)sql";
+
+constexpr std::array kMigrations = {kCatalogSchema};
+
+std::size_t ReadVersion(const Row& row) { return row.As<std::size_t>(0); }
+
+}  // namespace
+
+std::span<const std::string_view> Migrations() { return kMigrations; }
+
+Status Migrate(Connection& connection, std::span<const std::string_view> scripts) {
+  const std::size_t version =
+      TARN_TRY(connection.One(ReadVersion, "PRAGMA user_version")).value_or(0);
+  if (version > scripts.size()) {
+    return Fail(ErrorCode::kUnsupported,
+                "A newer Tarn wrote it: its schema version is {}, and this program knows versions "
+                "up to {}. Run the newer Tarn",
+                version, scripts.size());
+  }
+  if (version == scripts.size()) return {};
+
+  TARN_TRY(connection.Execute("BEGIN IMMEDIATE"));
+  const OnExit rollback([&] { connection.Rollback(); });
+  for (const std::string_view script : scripts.subspan(version)) {
+    TARN_TRY(connection.RunScript(std::string(script)));
+  }
+  return connection.RunScript(fmt::format("PRAGMA user_version = {}; COMMIT", scripts.size()));
+}
+
+}  // namespace tarn::store::sqlite
