@@ -2,26 +2,21 @@
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
-#include <string>
 
 #include "base/bytes.h"
+#include "http/address.h"
 
 namespace tarn::http {
 
-struct Address {
-  std::string host;  // A name or an IP address, without brackets.
-  std::uint16_t port = 0;
-};
-
 struct Limits {
   std::size_t header_bytes = 64 * kKiB;
+  std::size_t header_fields = 256;
   std::size_t body_bytes = 32 * kMiB;  // As sent, and again once inflated.
 
   // Past any of these three, a request gets 503 with Retry-After.
   std::size_t buffered_bytes = 256 * kMiB;  // All bodies in memory, inflated ones included.
   std::size_t queued_requests = 4096;       // Those waiting for a worker.
-  std::size_t connections = 16384;
+  std::size_t connections = 16384;          // Fewer where descriptors are scarce.
 
   std::size_t workers = 64;
   // Parsing a body takes many times its size, so only a few large ones are served at once.
@@ -32,14 +27,14 @@ struct Limits {
 struct Timeouts {
   using Duration = std::chrono::milliseconds;
 
-  // For a whole header, from its first byte, or from the start of a new connection.
+  // For a whole header, from its first byte; also for the first byte of a new connection.
   Duration header = std::chrono::seconds(15);
   // For each 64 KiB of a request's body or of a reply.
   Duration transfer = std::chrono::seconds(30);
   // Between requests. Longer than clients keep idle connections, because a client cannot tell
   // whether a POST sent on one just closed was served.
   Duration idle = std::chrono::minutes(5);
-  // For a client that was answered early to stop sending.
+  // For a client that was answered early to stop sending. One that keeps up gets `transfer`.
   Duration linger = std::chrono::seconds(5);
   // For requests in flight once the server drains.
   Duration drain = std::chrono::seconds(20);

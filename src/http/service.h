@@ -21,7 +21,7 @@ class Service {
 
   // Words one of the server's own refusals: 400, 408, 413, 415, 417, 431, 500 for an exception
   // that escaped, or 503, to which the server adds Retry-After. Only a 500 can follow Serve. `head`
-  // is empty if it could not be read. Must not block or throw.
+  // holds what could be read, perhaps nothing. Must not block or throw.
   virtual Response Refuse(const Request& head, int status, std::string_view message) = 0;
 };
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace tarn::http {
+
+struct Address {
+  std::string host;  // A name or an IP address, without brackets.
+  std::uint16_t port = 0;
+
+  bool operator==(const Address&) const = default;
+};
+
+// Both use the form HOST:PORT, with an IPv6 address in brackets.
+Result<Address> ParseAddress(std::string_view text);
+std::string FormatAddress(const Address& address);
+
+// The same address with an IP address for its host: IPv4, if the name has both kinds.
+Result<Address> Resolve(const Address& address);
+
+// Whether a resolved address can be reached only from this machine.
+bool IsLoopback(const Address& resolved);
+
+}  // namespace tarn::http

@@ -1,0 +1,201 @@
+#include "http/connection.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tarn::http {
+namespace {
+
+// Small while a connection waits, since there may be thousands.
+constexpr std::size_t kHeadBufferBytes = 4 * kKiB;
+constexpr std::size_t kBodyBufferBytes = 64 * kKiB;
+
+// Moving this much earns a transfer a new deadline; a trickle does not.
+constexpr std::size_t kProgressBytes = 64 * kKiB;
+
+Connection::Instant Now() { return std::chrono::steady_clock::now(); }
+
+}  // namespace
+
+Connection::Connection(Dispatcher& dispatcher, const ServerOptions& options, std::string peer)
+    : dispatcher_(dispatcher),
+      timeouts_(options.timeouts),
+      request_{.peer = std::move(peer)},
+      lease_(dispatcher.budget()),
+      parser_(request_, options.limits) {}
+
+void Connection::Start(bool admitted) {
+  admitted_ = admitted;
+  Enter(State::kIdle, timeouts_.header);
+  AwaitRequest();
+}
+
+void Connection::CheckDeadline(Instant now) {
+  if (now < deadline_ || state_ == State::kServing) return;
+  if (state_ == State::kReadingHead || state_ == State::kReadingBody) {
+    Refuse({408, "The request took too long to arrive"});
+  } else {
+    Close();
+  }
+}
+
+void Connection::Drain() {
+  draining_ = true;
+  // Cancelled rather than closed: the read may already hold the start of a request.
+  if (state_ == State::kIdle && !HasInput()) CancelRead();
+}
+
+void Connection::Close() {
+  if (std::exchange(state_, State::kClosed) != State::kClosed) Disconnect();
+}
+
+void Connection::OnRead(std::size_t count) {
+  reading_ = false;
+  input_.Commit(count);
+  switch (state_) {
+    case State::kIdle:
+      return count == 0 ? Close() : AwaitRequest();
+    case State::kReadingHead:
+    case State::kReadingBody:
+      if (count == 0) return Refuse({400, "The request ended before it was complete"});
+      return state_ == State::kReadingHead ? ReadHead() : ReadBody();
+    case State::kLingering:
+      NoteProgress(count);
+      return count == 0 ? Close() : Linger();
+    default:  // A timeout or a drain overtook the read.
+      return;
+  }
+}
+
+void Connection::OnWritten(std::size_t count) {
+  if (count == 0 || state_ == State::kClosed) return Close();
+  output_.Consume(count);
+  if (!output_.unsent().empty()) {
+    NoteProgress(count);
+    Write(output_.unsent());
+  } else if (state_ == State::kInvitingBody) {
+    Enter(State::kReadingBody, timeouts_.transfer);
+    ReadBody();
+  } else {
+    FinishReply();
+  }
+}
+
+void Connection::Enter(State state, Timeouts::Duration timeout) {
+  state_ = state;
+  deadline_ = Now() + timeout;
+  progress_bytes_ = 0;
+}
+
+void Connection::NoteProgress(std::size_t bytes) {
+  progress_bytes_ += bytes;
+  if (progress_bytes_ < kProgressBytes) return;
+  if (state_ != State::kLingering) return Enter(state_, timeouts_.transfer);
+  Enter(state_, timeouts_.linger);
+  deadline_ = std::min(deadline_, linger_end_);
+}
+
+void Connection::ReadMore() {
+  reading_ = true;
+  const bool in_body = state_ == State::kReadingBody || state_ == State::kLingering;
+  Read(input_.Prepare(in_body ? kBodyBufferBytes : kHeadBufferBytes));
+}
+
+// False if the request was refused.
+bool Connection::Parse() {
+  if (input_.unread().empty() || parser_.has_body()) return true;
+  const auto used = parser_.Feed(input_.unread());
+  if (used) {
+    input_.Consume(*used);
+  } else {
+    Refuse(used.error());
+  }
+  return used.has_value();
+}
+
+void Connection::AwaitRequest() {
+  // Some clients send a blank line after a body.
+  const std::string_view unread = input_.unread();
+  input_.Consume(std::min(unread.find_first_not_of("\r\n"), unread.size()));
+  if (input_.unread().empty()) return draining_ && !HasInput() ? Close() : ReadMore();
+  Enter(State::kReadingHead, timeouts_.header);
+  ReadHead();
+}
+
+void Connection::ReadHead() {
+  if (!Parse()) return;
+  parser_.has_head() ? ScreenHead() : ReadMore();
+}
+
+void Connection::ScreenHead() {
+  if (!admitted_) return Refuse(Overloaded("connections"));
+  if (auto response = dispatcher_.Screen(request_, parser_.declared_body_bytes())) {
+    return Reply(*std::move(response));
+  }
+  if (!parser_.has_body() && !parser_.is_http_1_0() && request_.Header("Expect")) {
+    Enter(State::kInvitingBody, timeouts_.transfer);
+    output_.LoadContinue();
+    return Write(output_.unsent());
+  }
+  Enter(State::kReadingBody, timeouts_.transfer);
+  ReadBody();
+}
+
+void Connection::ReadBody() {
+  const std::size_t before = request_.body.size();
+  if (!Parse()) return;
+  // Charged as it arrives, so that merely announcing a body takes nothing from others.
+  if (!lease_.Grow(request_.body.size())) return Refuse(Overloaded("request bodies in memory"));
+  NoteProgress(request_.body.size() - before);
+  parser_.has_body() ? Serve() : ReadMore();
+}
+
+void Connection::Serve() {
+  state_ = State::kServing;
+  auto reply = [self = shared_from_this()](Response response) {
+    self->Post([self, response = std::move(response)]() mutable {
+      if (self->state_ == State::kServing) self->Reply(std::move(response));
+    });
+  };
+  dispatcher_.Serve({.request = request_, .lease = lease_, .reply = std::move(reply)});
+}
+
+void Connection::Refuse(const Refusal& refusal) {
+  last_reply_ = true;
+  Reply(dispatcher_.Refuse(request_, refusal));
+}
+
+void Connection::Reply(Response response) {
+  std::string().swap(request_.body);
+  lease_.Shrink(0);
+
+  last_reply_ = last_reply_ || draining_ || !parser_.has_body() || !parser_.keep_alive();
+  Persistence persistence = Persistence::kClose;
+  if (!last_reply_) {
+    persistence = parser_.is_http_1_0() ? Persistence::kKeepAlive : Persistence::kImplied;
+  }
+  Enter(State::kReplying, timeouts_.transfer);
+  output_.Load(std::move(response), request_.method == "HEAD", persistence);
+  Write(output_.unsent());
+}
+
+void Connection::FinishReply() {
+  if (!last_reply_) {
+    parser_.Reset();
+    Enter(State::kIdle, timeouts_.idle);
+    return AwaitRequest();
+  }
+  if (parser_.has_body() && input_.unread().empty() && !HasInput()) return Close();
+  // Closing on a client that is still sending resets the connection, and it loses the reply.
+  EndOutput();
+  Enter(State::kLingering, timeouts_.linger);
+  linger_end_ = deadline_ + timeouts_.transfer;
+  Linger();
+}
+
+void Connection::Linger() {
+  input_.Consume(input_.unread().size());
+  if (!reading_) ReadMore();
+}
+
+}  // namespace tarn::http

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "http/buffers.h"
+#include "http/dispatcher.h"
+#include "http/options.h"
+#include "http/wire.h"
+
+namespace tarn::http {
+
+// The HTTP/1.1 conversation with one client, a request at a time. A subclass moves the bytes.
+// Everything here runs on the connection's one network thread.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  using Instant = std::chrono::steady_clock::time_point;
+
+  Connection(Dispatcher& dispatcher, const ServerOptions& options, std::string peer);
+  virtual ~Connection() = default;
+
+  // A connection that is not `admitted` has its first request refused.
+  void Start(bool admitted);
+
+  // Called now and then, so that a request sets no timer of its own.
+  void CheckDeadline(Instant now);
+
+  // Closes the connection as soon as no request is in flight.
+  void Drain();
+
+  void Close();
+
+ protected:
+  // The outcomes of Read and Write. Zero means that the stream ended or failed.
+  void OnRead(std::size_t count);
+  void OnWritten(std::size_t count);
+
+ private:
+  enum class State : std::uint8_t {
+    kIdle,
+    kReadingHead,
+    kInvitingBody,  // Sending 100 Continue.
+    kReadingBody,
+    kServing,
+    kReplying,
+    kLingering,  // Discarding input after the last reply.
+    kClosed,
+  };
+
+  // Both return at once, and report later how many bytes they moved.
+  virtual void Read(std::span<char> room) = 0;
+  virtual void Write(std::span<const std::string_view> parts) = 0;
+  // Makes a Read that has got nothing yet report zero.
+  virtual void CancelRead() = 0;
+  // Whether bytes have arrived that no Read has taken.
+  virtual bool HasInput() = 0;
+  virtual void EndOutput() = 0;
+  virtual void Disconnect() = 0;
+  // Runs `task` on the network thread. The only method that other threads call.
+  virtual void Post(std::move_only_function<void()> task) = 0;
+
+  void Enter(State state, Timeouts::Duration timeout);
+  void NoteProgress(std::size_t bytes);
+  void ReadMore();
+  bool Parse();
+
+  void AwaitRequest();
+  void ReadHead();
+  void ScreenHead();
+  void ReadBody();
+  void Serve();
+  void Refuse(const Refusal& refusal);
+  void Reply(Response response);
+  void FinishReply();
+  void Linger();
+
+  Dispatcher& dispatcher_;
+  const Timeouts& timeouts_;
+  InputBuffer input_;
+  OutputBuffer output_;
+  Request request_;  // A worker's, like the lease, while the state is kServing.
+  BodyBudget::Lease lease_;
+  RequestParser parser_;
+
+  State state_ = State::kIdle;
+  Instant deadline_;
+  Instant linger_end_;
+  std::size_t progress_bytes_ = 0;  // Since the deadline was set.
+  bool admitted_ = true;
+  bool reading_ = false;
+  bool draining_ = false;
+  bool last_reply_ = false;
+};
+
+}  // namespace tarn::http

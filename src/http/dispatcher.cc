@@ -1,0 +1,127 @@
+#include "http/dispatcher.h"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "base/deflate.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "base/uuid.h"
+
+namespace tarn::http {
+namespace {
+
+std::string_view Coding(const Request& request) {
+  return request.Header("Content-Encoding").value_or("");
+}
+
+bool IsGzipCoding(std::string_view coding) {
+  return EqualsIgnoringAsciiCase(coding, "gzip") || EqualsIgnoringAsciiCase(coding, "x-gzip");
+}
+
+std::optional<Refusal> CheckBodyHeaders(const Request& head) {
+  const std::string_view coding = Coding(head);
+  if (!coding.empty() && !IsGzipCoding(coding) && !EqualsIgnoringAsciiCase(coding, "identity")) {
+    return Refusal{415, fmt::format("Content-Encoding {} is not supported: send gzip or plain text",
+                                    Printable(coding))};
+  }
+  const std::optional<std::string_view> expectation = head.Header("Expect");
+  if (expectation && !EqualsIgnoringAsciiCase(*expectation, "100-continue")) {
+    return Refusal{417, "The only expectation supported is 100-continue"};
+  }
+  return std::nullopt;
+}
+
+std::string DescribeCurrentException() {
+  try {
+    throw;
+  } catch (const std::exception& exception) {
+    return exception.what();
+  } catch (...) {
+    return "unknown exception";
+  }
+}
+
+}  // namespace
+
+Refusal Overloaded(std::string_view what) {
+  return {503, fmt::format("The server has too many {}; try again shortly", what)};
+}
+
+std::optional<Response> Dispatcher::Screen(const Request& head, std::uint64_t declared_body_bytes) {
+  try {
+    if (std::optional<Response> response = service_.Screen(head)) return response;
+  } catch (...) {
+    return RefuseEscaped(head);
+  }
+  if (declared_body_bytes > limits_.body_bytes) return Refuse(head, BodyTooLarge(limits_));
+  if (const std::optional<Refusal> refusal = CheckBodyHeaders(head)) return Refuse(head, *refusal);
+  return std::nullopt;
+}
+
+void Dispatcher::Serve(const Call& call) {
+  const bool large = call.request.body.size() > limits_.large_body_bytes;
+  Enqueue(call, large ? Lane::kLarge : Lane::kOrdinary);
+}
+
+Response Dispatcher::Refuse(const Request& head, const Refusal& refusal) {
+  Response response = service_.Refuse(head, refusal.status, refusal.message);
+  if (refusal.status == 503 && !response.Header("Retry-After")) {
+    response.headers.emplace_back("Retry-After", "1");
+  }
+  return response;
+}
+
+void Dispatcher::Enqueue(const Call& call, Lane lane) {
+  if (!workers_.Submit(lane, [this, call, lane] { Run(call, lane); })) {
+    call.reply(Refuse(call.request, Overloaded("requests waiting")));
+  }
+}
+
+void Dispatcher::Run(const Call& call, Lane lane) {
+  std::optional<Response> response;
+  try {
+    response = InflateAndServe(call, lane);
+  } catch (...) {
+    response = RefuseEscaped(call.request);
+  }
+  if (response) {
+    call.reply(*std::move(response));
+  } else {
+    Enqueue(call, Lane::kLarge);
+  }
+}
+
+// Empty if inflating shows that the body belongs in the large lane.
+std::optional<Response> Dispatcher::InflateAndServe(const Call& call, Lane lane) {
+  Request& request = call.request;
+  if (request.body.empty() || !IsGzipCoding(Coding(request))) return service_.Serve(request);
+
+  const std::size_t room = lane == Lane::kLarge
+                               ? limits_.body_bytes
+                               : std::min(limits_.large_body_bytes, limits_.body_bytes);
+  if (!call.lease.Grow(request.body.size() + room)) {
+    return Refuse(request, Overloaded("request bodies in memory"));
+  }
+  Result<std::string> inflated = Gunzip(request.body, room);
+  if (inflated) request.body = *std::move(inflated);
+  call.lease.Shrink(request.body.size());
+
+  if (inflated) return service_.Serve(request);
+  if (!FailedWith(inflated, ErrorCode::kTooLarge)) {
+    return Refuse(request, {400, "The request's body is not valid gzip"});
+  }
+  if (room < limits_.body_bytes) return std::nullopt;
+  return Refuse(request, {413, BodyTooLarge(limits_).message + " once inflated"});
+}
+
+// For use in a catch block. The detail goes to the log, under an id that the caller also gets.
+Response Dispatcher::RefuseEscaped(const Request& head) {
+  const std::string id = NewUuid();
+  LogError("Internal error {} in {} {}: {}", id, head.method, head.path,
+           DescribeCurrentException());
+  return Refuse(head, {500, fmt::format("Internal error; the server's log has it under {}", id)});
+}
+
+}  // namespace tarn::http

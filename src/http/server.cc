@@ -1,0 +1,255 @@
+#include "http/server.h"
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+#include <thread>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include <boost/asio/basic_socket_acceptor.hpp>
+#include <boost/asio/basic_stream_socket.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <sys/resource.h>
+
+#include "base/log.h"
+#include "http/connection.h"
+#include "http/dispatcher.h"
+
+namespace tarn::http {
+namespace {
+
+using namespace std::chrono_literals;
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+// A concrete executor type is measurably faster than Asio's type-erased default.
+using Executor = asio::io_context::executor_type;
+using Socket = asio::basic_stream_socket<tcp, Executor>;
+using Acceptor = asio::basic_socket_acceptor<tcp, Executor>;
+using Timer = asio::steady_timer::rebind_executor<Executor>::other;
+
+constexpr unsigned kMaxNetworkThreads = 8;
+constexpr auto kAcceptPause = 20ms;
+
+// One network thread, and the connections that it serves.
+class Loop {
+ public:
+  Loop(const Timeouts& timeouts, std::atomic<std::size_t>& open_connections)
+      : timeouts_(timeouts), open_connections_(open_connections) {}
+
+  Executor executor() { return context_.get_executor(); }
+
+  void Start() {
+    Sweep();
+    thread_ = std::jthread([this] { context_.run(); });
+  }
+
+  // Returns once the loop has drained.
+  void Join() { thread_.join(); }
+
+  // The rest run on the loop's thread.
+
+  void Add(const std::shared_ptr<Connection>& connection) { connections_.insert(connection); }
+
+  void Remove(const std::shared_ptr<Connection>& connection) {
+    connections_.erase(connection);
+    --open_connections_;
+    if (drained()) timer_.cancel();
+  }
+
+  void Drain() {
+    drain_end_ = std::chrono::steady_clock::now() + timeouts_.drain;
+    for (const auto& connection : connections_) connection->Drain();
+    if (drained()) timer_.cancel();
+  }
+
+ private:
+  bool drained() const { return drain_end_ && connections_.empty(); }
+
+  void Sweep() {
+    const Connection::Instant now = std::chrono::steady_clock::now();
+    for (auto next = connections_.begin(); next != connections_.end();) {
+      const std::shared_ptr<Connection> connection = *next++;  // Closing erases it.
+      drain_end_&& now >= *drain_end_ ? connection->Close() : connection->CheckDeadline(now);
+    }
+    if (drained()) return;
+    const Timeouts::Duration shortest = std::min(
+        {timeouts_.header, timeouts_.transfer, timeouts_.idle, timeouts_.linger, timeouts_.drain});
+    timer_.expires_after(std::clamp<Timeouts::Duration>(shortest / 8, 1ms, 1s));
+    timer_.async_wait([this](const error_code& /*cancelled*/) { Sweep(); });
+  }
+
+  const Timeouts& timeouts_;
+  std::atomic<std::size_t>& open_connections_;
+  asio::io_context context_{1};
+  Timer timer_{executor()};
+  std::unordered_set<std::shared_ptr<Connection>> connections_;
+  std::optional<Connection::Instant> drain_end_;
+  std::jthread thread_;
+};
+
+class TcpConnection final : public Connection {
+ public:
+  TcpConnection(Dispatcher& dispatcher, const ServerOptions& options, std::string peer, Loop& loop,
+                Socket socket)
+      : Connection(dispatcher, options, std::move(peer)), loop_(loop), socket_(std::move(socket)) {
+    socket_.set_option(tcp::no_delay(true), ignored_);
+  }
+
+ private:
+  void Read(std::span<char> room) override {
+    socket_.async_read_some(
+        asio::mutable_buffer(room.data(), room.size()),
+        [this, self = shared_from_this()](const error_code& /*failure*/, std::size_t count) {
+          OnRead(count);
+        });
+  }
+
+  void Write(std::span<const std::string_view> parts) override {
+    buffers_.clear();
+    for (const std::string_view part : parts) buffers_.emplace_back(part.data(), part.size());
+    socket_.async_write_some(std::span(buffers_), [this, self = shared_from_this()](
+                                                      const error_code& /*failure*/,
+                                                      std::size_t count) { OnWritten(count); });
+  }
+
+  void CancelRead() override { socket_.cancel(ignored_); }
+  bool HasInput() override { return socket_.available(ignored_) > 0; }
+  void EndOutput() override { socket_.shutdown(Socket::shutdown_send, ignored_); }
+
+  void Disconnect() override {
+    loop_.Remove(shared_from_this());
+    socket_.close(ignored_);
+  }
+
+  void Post(std::move_only_function<void()> task) override {
+    asio::post(loop_.executor(), std::move(task));
+  }
+
+  Loop& loop_;
+  Socket socket_;
+  std::vector<asio::const_buffer> buffers_;
+  error_code ignored_;  // A broken socket shows itself in the next read or write.
+};
+
+// Leaves a quarter of the process's descriptors for files, and for refusing further connections.
+std::size_t ConnectionLimit(const Limits& limits) {
+  rlimit descriptors{};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  return std::min<std::size_t>(limits.connections, descriptors.rlim_cur / 4 * 3);
+}
+
+class TcpServer final : public Server {
+ public:
+  explicit TcpServer(ServerOptions options) : options_(std::move(options)) {}
+  ~TcpServer() override { TcpServer::Drain(); }
+
+  // Throws, as Asio does.
+  void Bind() {
+    const tcp::endpoint endpoint(asio::ip::make_address(address().host), address().port);
+    acceptor_ = Acceptor(loops_.front()->executor(), endpoint, /*reuse_addr=*/true);
+    acceptor_.non_blocking(true);
+    options_.address.port = acceptor_.local_endpoint().port();
+  }
+
+  const Address& address() const override { return options_.address; }
+
+  void Start(Service& service) override {
+    dispatcher_.emplace(service, options_.limits);
+    Accept();
+    for (const auto& loop : loops_) loop->Start();
+    serving_ = true;
+  }
+
+  void Drain() override {
+    if (!std::exchange(serving_, false)) return;
+    asio::post(acceptor_.get_executor(), [this] {
+      AcceptWaiting();  // Their requests may already have been sent.
+      acceptor_.close();
+      pause_.cancel();
+      for (const auto& loop : loops_) asio::post(loop->executor(), [&loop] { loop->Drain(); });
+    });
+    for (const auto& loop : loops_) loop->Join();
+    dispatcher_->Stop();
+  }
+
+ private:
+  std::vector<std::unique_ptr<Loop>> MakeLoops() {
+    std::vector<std::unique_ptr<Loop>> loops(
+        std::clamp(std::thread::hardware_concurrency(), 1U, kMaxNetworkThreads));
+    for (auto& loop : loops) loop = std::make_unique<Loop>(options_.timeouts, open_connections_);
+    return loops;
+  }
+
+  void Accept() {
+    if (!acceptor_.is_open()) return;
+    const auto again = [this](const error_code& /*failure*/) { Accept(); };
+    if (AcceptWaiting()) return acceptor_.async_wait(Acceptor::wait_read, again);
+    pause_.expires_after(kAcceptPause);
+    pause_.async_wait(again);
+  }
+
+  // False if clients were left in the system's queue, for want of descriptors or room.
+  bool AcceptWaiting() {
+    const std::size_t most_refusing = (connection_limit_ / 16) + 8;
+    while (open_connections_ < connection_limit_ + most_refusing) {
+      Loop& loop = *loops_[accepted_ % loops_.size()];
+      tcp::endpoint peer;
+      error_code failure;
+      Socket socket(loop.executor());
+      acceptor_.accept(socket, peer, failure);
+      if (failure == asio::error::would_block) return true;
+      if (failure && !accept_failing_) LogWarning("Cannot accept: {}", failure.message());
+      accept_failing_ = failure.failed();
+      if (failure) return false;
+      HandOver(loop, std::move(socket), peer);
+    }
+    return false;
+  }
+
+  void HandOver(Loop& loop, Socket socket, const tcp::endpoint& peer) {
+    ++accepted_;
+    const bool admitted = ++open_connections_ <= connection_limit_;
+    const auto connection = std::make_shared<TcpConnection>(
+        *dispatcher_, options_, peer.address().to_string(), loop, std::move(socket));
+    asio::post(loop.executor(), [&loop, connection, admitted] {
+      loop.Add(connection);
+      connection->Start(admitted);
+    });
+  }
+
+  ServerOptions options_;
+  const std::size_t connection_limit_ = ConnectionLimit(options_.limits);
+  std::atomic<std::size_t> open_connections_ = 0;
+  std::optional<Dispatcher> dispatcher_;  // Outlives the loops, which may still hold connections.
+  std::vector<std::unique_ptr<Loop>> loops_ = MakeLoops();
+  bool serving_ = false;
+
+  // These belong to the first loop.
+  Acceptor acceptor_{loops_.front()->executor()};
+  Timer pause_{loops_.front()->executor()};
+  std::size_t accepted_ = 0;
+  bool accept_failing_ = false;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Server>> Server::Listen(const ServerOptions& options) {
+  ServerOptions resolved = options;
+  resolved.address = TARN_TRY(Resolve(options.address));
+  try {
+    auto server = std::make_unique<TcpServer>(std::move(resolved));
+    server->Bind();
+    return server;
+  } catch (const boost::system::system_error& error) {
+    return Fail(ErrorCode::kIo, "Cannot listen on {}: {}", FormatAddress(options.address),
+                error.code().message());
+  }
+}
+
+}  // namespace tarn::http

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <expected>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "http/message.h"
+#include "http/options.h"
+
+namespace tarn::http {
+
+// Why the server turns a request down.
+struct Refusal {
+  int status;
+  std::string message;
+};
+
+Refusal BodyTooLarge(const Limits& limits);
+
+// Reads one request after another into the same Request. Does no I/O.
+class RequestParser {
+ public:
+  // Both arguments must outlive the parser.
+  RequestParser(Request& request, const Limits& limits);
+  ~RequestParser();
+
+  // Clears the request, all but its peer, for the next one.
+  void Reset();
+
+  // Returns how much of `input` was used; offer the rest again, with more. Stops at the end of the
+  // head, and at the end of the request.
+  std::expected<std::size_t, Refusal> Feed(std::string_view input);
+
+  bool has_head() const;
+  bool has_body() const;  // All of it, which may be nothing.
+
+  // Known once the head has been read.
+  bool is_http_1_0() const;
+  bool keep_alive() const;
+  std::uint64_t declared_body_bytes() const;  // Zero for a chunked body.
+
+ private:
+  struct Beast;
+  std::unique_ptr<Beast> beast_;
+};
+
+std::string_view ReasonPhrase(int status);
+
+}  // namespace tarn::http

@@ -1,0 +1,1 @@
+tarn_test(http tarn_http)
