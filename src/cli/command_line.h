@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "cli/command.h"
+
+namespace tarn::cli {
+
+// `arguments` leaves out the program's name.
+Result<Invocation> ParseCommandLine(const std::vector<std::string>& arguments);
+
+}  // namespace tarn::cli

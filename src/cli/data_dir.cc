@@ -1,0 +1,111 @@
+#include "cli/data_dir.h"
+
+#include <system_error>
+#include <utility>
+
+#include <boost/json/serialize.hpp>
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "base/json/object.h"
+#include "base/json/parse.h"
+
+namespace tarn::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kScheme = "http://";
+
+fs::path PrivateFolder(const fs::path& data_dir) { return data_dir / "private"; }
+fs::path ServerFile(const fs::path& data_dir) { return PrivateFolder(data_dir) / "server.json"; }
+
+// Syncs each new folder's entry: a store that a power cut can unlink is not durable.
+Status CreateFolders(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) return {};
+  TARN_TRY(CreateFolders(path.parent_path()));
+  fs::create_directory(path, error);
+  if (error) {
+    return Fail(ErrorCode::kIo, "Cannot create the folder {}: {}", path.string(), error.message());
+  }
+  return File::Open(path.parent_path(), O_RDONLY | O_DIRECTORY).and_then(&File::Sync);
+}
+
+Status CreatePrivateFolder(const fs::path& path) {
+  TARN_TRY(CreateFolders(path));
+  std::error_code error;
+  fs::permissions(path, fs::perms::owner_all, error);
+  if (error) {
+    return Fail(ErrorCode::kIo, "Cannot make {} private: {}", path.string(), error.message());
+  }
+  return {};
+}
+
+Result<ServerInfo> ParseServerInfo(std::string_view text) {
+  const boost::json::value json = TARN_TRY(ParseJson(text));
+  const JsonObject object = TARN_TRY(FromJson<JsonObject>(json, "server.json"));
+  const std::string url = TARN_TRY(object.Required<std::string>("url"));
+  if (!url.starts_with(kScheme)) return Invalid("The server's URL, {}, is not supported", url);
+  ServerInfo info;
+  info.address = TARN_TRY(http::ParseAddress(url.substr(kScheme.size())));
+  info.secret = TARN_TRY(object.Required<std::string>("secret"));
+  info.project = TARN_TRY(object.Required<std::string>("project"));
+  return info;
+}
+
+}  // namespace
+
+std::string ServerInfo::url() const { return std::string(kScheme) + http::FormatAddress(address); }
+
+Result<DataDir> DataDir::Claim(const fs::path& path) {
+  TARN_TRY(CreatePrivateFolder(PrivateFolder(path)));
+  File lock = TARN_TRY(File::Open(PrivateFolder(path) / "lock", O_RDWR | O_CREAT));
+  const bool locked = TARN_TRY(lock.TryLock(LOCK_EX));
+  if (!locked) {
+    const Result<ServerInfo> other = FindServer(path);
+    return Fail(ErrorCode::kAlreadyExists,
+                "The data directory {} is already in use by another server{}", path.string(),
+                other ? ", at " + other->url() : "");
+  }
+  return DataDir(path, std::move(lock));
+}
+
+DataDir::DataDir(fs::path path, File lock) : path_(std::move(path)), lock_(std::move(lock)) {}
+
+// The file carries a lock of its own, taken before it appears. The directory's would also vouch for
+// the file of a crashed server while its successor starts.
+Status DataDir::Announce(const ServerInfo& info) {
+  const fs::path draft = ServerFile(path_) += ".new";
+  File file = TARN_TRY(File::Open(draft, O_WRONLY | O_CREAT | O_TRUNC));
+  TARN_TRY(file.TryLock(LOCK_EX));
+  const boost::json::object json{
+      {"url", info.url()}, {"secret", info.secret}, {"project", info.project}};
+  TARN_TRY(file.WriteAll(boost::json::serialize(json) + "\n"));
+  std::error_code error;
+  fs::rename(draft, ServerFile(path_), error);
+  if (error) return Fail(ErrorCode::kIo, "Cannot rename {}: {}", draft.string(), error.message());
+  announcement_.emplace(std::move(file));
+  return {};
+}
+
+void DataDir::Withdraw() {
+  std::error_code ignored;  // Without its lock, a file left behind does no harm.
+  fs::remove(ServerFile(path_), ignored);
+  announcement_.reset();
+}
+
+Result<ServerInfo> FindServer(const fs::path& data_dir) {
+  const auto not_running = Fail(ErrorCode::kNotFound,
+                                "No server is running on the data directory {}. Start one with "
+                                "'tarn serve', or name its directory with --data",
+                                data_dir.string());
+  Result<File> opened = File::Open(ServerFile(data_dir), O_RDONLY);
+  if (FailedWith(opened, ErrorCode::kNotFound)) return not_running;
+  const File file = TARN_TRY(std::move(opened));
+  const bool abandoned = TARN_TRY(file.TryLock(LOCK_SH));
+  if (abandoned) return not_running;
+  return file.ReadAll().and_then(ParseServerInfo);
+}
+
+}  // namespace tarn::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.h"
+#include "base/result.h"
+
+namespace tarn::cli {
+
+constexpr std::size_t kMaxSmallFileBytes = 1 * kMiB;
+
+// One of the program's own small files or folders, open. Errors name the path and the cause.
+class File {
+ public:
+  // `flags` are those of open(2). Only its owner can read a new file. A missing one is kNotFound.
+  static Result<File> Open(const std::filesystem::path& path, int flags);
+
+  File(File&& other) noexcept;
+  ~File();
+
+  // Fails past kMaxSmallFileBytes.
+  Result<std::string> ReadAll() const;
+  Status WriteAll(std::string_view bytes) const;
+  Status Sync() const;
+
+  // Takes a LOCK_SH or LOCK_EX flock until the file is closed. False if another is in the way.
+  Result<bool> TryLock(int kind) const;
+
+ private:
+  File(int descriptor, std::filesystem::path path);
+
+  int descriptor_;
+  std::filesystem::path path_;
+};
+
+}  // namespace tarn::cli

@@ -1,0 +1,38 @@
+#include <cstdio>
+
+#include "api/application.h"
+#include "cli/program.h"
+
+namespace tarn::cli {
+namespace {
+
+Result<std::unique_ptr<http::Service>> OpenService(const ServeConfig& config,
+                                                   const std::string& admin_secret) {
+  return api::OpenApplication({.data_dir = config.data_dir,
+                               .project = config.project,
+                               .warehouse = config.warehouse,
+                               .allowed_locations = config.allowed_locations,
+                               .cache_bytes = config.cache_bytes,
+                               .require_auth = !config.no_auth,
+                               .admin_secret = admin_secret});
+}
+
+auto PrinterTo(std::FILE* stream) {
+  return [stream](std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+  };
+}
+
+}  // namespace
+}  // namespace tarn::cli
+
+int main(int argc, char** argv) {
+  using namespace tarn::cli;
+  const Wiring wiring{
+      .open_service = OpenService, .print = PrinterTo(stdout), .print_error = PrinterTo(stderr)};
+  const int exit_code = RunProgram({argv + 1, argv + argc}, wiring);
+  if (exit_code != 0 || std::ferror(stdout) == 0) return exit_code;
+  wiring.print_error("tarn: Cannot write to standard output\n");
+  return kExitFailure;
+}

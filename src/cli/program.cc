@@ -1,0 +1,47 @@
+#include "cli/program.h"
+
+#include "cli/admin.h"
+#include "cli/command_line.h"
+#include "cli/data_dir.h"
+#include "cli/serve.h"
+
+namespace tarn::cli {
+namespace {
+
+int Report(const Error& error, int exit_code, const Wiring& wiring) {
+  wiring.print_error(fmt::format("tarn: {}\n", error.message));
+  return exit_code;
+}
+
+int Run(const ShowText& command, const GivenSettings& /*flags*/, const Wiring& wiring) {
+  wiring.print(command.text);
+  return 0;
+}
+
+int Run(const ServeCommand& /*command*/, const GivenSettings& flags, const Wiring& wiring) {
+  const Result<ServeConfig> config = LoadServeConfig(flags);
+  if (!config) return Report(config.error(), kExitUsage, wiring);
+  const Status served = Serve(*config, wiring);
+  return served ? 0 : Report(served.error(), kExitFailure, wiring);
+}
+
+int Run(const AdminCommand& command, const GivenSettings& flags, const Wiring& wiring) {
+  const Result<std::filesystem::path> data_dir = FindDataDir(flags);
+  if (!data_dir) return Report(data_dir.error(), kExitUsage, wiring);
+  const Result<std::string> text = FindServer(*data_dir).and_then(
+      [&](const ServerInfo& server) { return RunAdminCommand(command, server); });
+  if (!text) return Report(text.error(), kExitFailure, wiring);
+  wiring.print(*text);
+  return 0;
+}
+
+}  // namespace
+
+int RunProgram(const std::vector<std::string>& arguments, const Wiring& wiring) {
+  const Result<Invocation> invocation = ParseCommandLine(arguments);
+  if (!invocation) return Report(invocation.error(), kExitUsage, wiring);
+  return std::visit([&](const auto& command) { return Run(command, invocation->flags, wiring); },
+                    invocation->command);
+}
+
+}  // namespace tarn::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "cli/settings.h"
+#include "http/service.h"
+
+namespace tarn::cli {
+
+constexpr int kExitFailure = 1;
+constexpr int kExitUsage = 2;
+
+// What `main` plugs into the program.
+struct Wiring {
+  // Called once the data directory is locked. The service must take `admin_secret` as a token.
+  std::function<Result<std::unique_ptr<http::Service>>(const ServeConfig& config,
+                                                       const std::string& admin_secret)>
+      open_service;
+
+  // Neither holds text back.
+  std::function<void(std::string_view)> print;
+  std::function<void(std::string_view)> print_error;
+};
+
+// Runs `tarn`, and returns its exit code. `arguments` leaves out the program's name.
+int RunProgram(const std::vector<std::string>& arguments, const Wiring& wiring);
+
+}  // namespace tarn::cli

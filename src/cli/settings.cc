@@ -1,0 +1,166 @@
+#include "cli/settings.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+#include <utility>
+
+#include "base/text.h"
+#include "cli/config_file.h"
+#include "cli/values.h"
+
+namespace tarn::cli {
+namespace {
+
+using Text = std::string_view;
+using Path = std::filesystem::path;
+using enum Setting::Kind;
+
+template <class Field, class T>
+Status Store(Field& field, Result<T> value) {
+  field = TARN_TRY(std::move(value));
+  return {};
+}
+
+Status Unavailable(Text what) {
+  return Fail(ErrorCode::kUnsupported, "{} is not available in this version", what);
+}
+
+template <http::Timeouts::Duration http::Timeouts::* kTimeout>
+Status SetTimeout(Text text, const Path& /*base*/, ServeConfig& config) {
+  const auto timeout = TARN_TRY(ParseDuration(text));
+  if (timeout.count() == 0) return Invalid("A timeout must be longer than zero");
+  config.server.timeouts.*kTimeout = timeout;
+  return {};
+}
+
+constexpr auto kSettings = std::to_array<Setting>({
+    {"data", "DIR", "./tarn-data", "The data directory",
+     [](Text text, const Path& base, ServeConfig& config) {
+       return Store(config.data_dir, ParsePath(text, base));
+     }},
+    {"listen", "HOST:PORT", "127.0.0.1:8181", "Where to listen; port 0 picks a free one",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.server.address, http::ParseAddress(text).and_then(http::Resolve));
+     }},
+    {"project", "ID", "lakehouse", "The default project",
+     [](Text text, const Path&, ServeConfig& config) -> Status {
+       config.project = text;
+       return {};
+     }},
+    {"warehouse", "URI", "", "Where its tables go; a folder in the data directory by default",
+     [](Text text, const Path& base, ServeConfig& config) {
+       return Store(config.warehouse, ParseLocation(text, base));
+     }},
+    {"allow-location", "URI", "", "Another place where its tables may be; repeatable",
+     [](Text text, const Path& base, ServeConfig& config) {
+       return Store(config.allowed_locations.emplace_back(), ParseLocation(text, base));
+     },
+     kList},
+    {"store", "URL", "sqlite", "Where the catalog's state is kept",
+     [](Text text, const Path&, ServeConfig&) {
+       // The value is never repeated: it may hold a password.
+       return text == "sqlite" ? Status() : Unavailable("A store other than 'sqlite'");
+     }},
+    {"no-auth", "", "", "Ask for no token; only on a loopback address",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.no_auth, ParseBoolean(text));
+     },
+     kSwitch},
+    {"jobs", "", "", "Run Spark and Flink jobs (not in this version)",
+     [](Text text, const Path&, ServeConfig&) -> Status {
+       const bool wanted = TARN_TRY(ParseBoolean(text));
+       return wanted ? Unavailable("Running jobs") : Status();
+     },
+     kSwitch},
+    {"job-user", "USER", "", "Who jobs run as (not in this version)",
+     [](Text, const Path&, ServeConfig&) { return Unavailable("Running jobs"); }},
+    {"keep-dropped", "DURATION", "0s", "How long dropped tables are kept (only 0s in this version)",
+     [](Text text, const Path&, ServeConfig&) -> Status {
+       const auto kept = TARN_TRY(ParseDuration(text));
+       return kept.count() == 0 ? Status() : Unavailable("Keeping dropped tables");
+     }},
+    {"cache-size", "SIZE", "256MiB", "Memory for cached metadata",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.cache_bytes, ParseSize(text));
+     }},
+    {"header-timeout", "DURATION", "", "Time for a request's header to arrive",
+     SetTimeout<&http::Timeouts::header>},
+    {"transfer-timeout", "DURATION", "", "Time for each 64 KiB of a body or a reply",
+     SetTimeout<&http::Timeouts::transfer>},
+    {"idle-timeout", "DURATION", "", "How long a connection is kept between requests",
+     SetTimeout<&http::Timeouts::idle>},
+    {"drain-timeout", "DURATION", "", "Time for requests in flight when the server stops",
+     SetTimeout<&http::Timeouts::drain>},
+});
+
+// Adds what the variable of a setting says, unless a flag has said otherwise.
+void AddVariable(Text name, Setting::Kind kind, GivenSettings& given) {
+  std::string variable = "TARN_";
+  for (const char c : name) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  const char* value = std::getenv(variable.c_str());
+  if (value == nullptr || *value == '\0') return;
+  Given found{.origin = variable};
+  for (const Text item : kind == kList ? Split(value, ',') : std::vector<Text>{value}) {
+    found.values.emplace_back(item);
+  }
+  given.emplace(name, std::move(found));
+}
+
+Status AddConfigFile(GivenSettings& given) {
+  AddVariable("config", kText, given);
+  const auto named = given.find("config");
+  if (named == given.end()) return {};
+  GivenSettings in_file = TARN_TRY(ReadConfigFile(named->second.values.front()));
+  given.merge(in_file);
+  return {};
+}
+
+Status Apply(const Setting& setting, const GivenSettings& given, ServeConfig& config) {
+  const auto found = given.find(setting.name);
+  if (found == given.end()) {
+    return setting.fallback.empty() ? Status() : setting.apply(setting.fallback, {}, config);
+  }
+  const auto& [values, origin, base] = found->second;
+  for (const std::string& value : values) {
+    if (value.empty()) return Invalid("{}: The value is empty", origin);
+    if (const Status applied = setting.apply(value, base, config); !applied) {
+      return Fail(applied.error().code, "{}: {}", origin, applied.error().message);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::span<const Setting> Settings() { return kSettings; }
+
+const Setting* FindSetting(Text name) {
+  const auto* found = std::ranges::find(kSettings, name, &Setting::name);
+  return found == kSettings.end() ? nullptr : found;
+}
+
+Result<ServeConfig> LoadServeConfig(GivenSettings flags) {
+  GivenSettings given = std::move(flags);
+  for (const Setting& setting : kSettings) AddVariable(setting.name, setting.kind, given);
+  TARN_TRY(AddConfigFile(given));
+
+  ServeConfig config;
+  for (const Setting& setting : kSettings) TARN_TRY(Apply(setting, given, config));
+  if (config.no_auth && !http::IsLoopback(config.server.address)) {
+    return Invalid("{}: Authentication can be off only on a loopback address, which {} is not",
+                   given["no-auth"].origin, config.server.address.host);
+  }
+  return config;
+}
+
+Result<Path> FindDataDir(GivenSettings flags) {
+  const Setting& data = *FindSetting("data");
+  AddVariable(data.name, data.kind, flags);
+  ServeConfig config;
+  TARN_TRY(Apply(data, flags, config));
+  return std::move(config.data_dir);
+}
+
+}  // namespace tarn::cli

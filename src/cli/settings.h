@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "http/options.h"
+
+namespace tarn::cli {
+
+// What `tarn serve` runs with. Paths are absolute, and the address is resolved.
+struct ServeConfig {
+  std::filesystem::path data_dir;
+  std::string project;
+  std::optional<std::string> warehouse;
+  std::vector<std::string> allowed_locations;
+  std::size_t cache_bytes = 0;
+  bool no_auth = false;
+  http::ServerOptions server;
+};
+
+// A flag, which is also a variable and a key of the configuration file.
+struct Setting {
+  enum class Kind : std::uint8_t { kText, kList, kSwitch };
+
+  std::string_view name;
+  std::string_view value_name;
+  std::string_view fallback;  // Empty if there is none, or if ServeConfig has its own.
+  std::string_view help;
+  Status (*apply)(std::string_view text, const std::filesystem::path& base, ServeConfig& config);
+  Kind kind = Kind::kText;
+};
+
+std::span<const Setting> Settings();
+
+// Null if there is none of that name.
+const Setting* FindSetting(std::string_view name);
+
+// What one source says about one setting.
+struct Given {
+  std::vector<std::string> values;  // One, unless the setting is a list.
+  std::string origin;               // As an error names it.
+  std::filesystem::path base;       // What paths are relative to; empty for the working directory.
+};
+using GivenSettings = std::map<std::string, Given, std::less<>>;
+
+// Takes each setting from the flags, else its variable, else the file, else its default. `config`
+// among the flags names the file.
+Result<ServeConfig> LoadServeConfig(GivenSettings flags);
+
+// The same for the one setting that other commands need. They read no file.
+Result<std::filesystem::path> FindDataDir(GivenSettings flags);
+
+}  // namespace tarn::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+// The kinds of value that people type in flags, variables and configuration files.
+namespace tarn::cli {
+
+Result<bool> ParseBoolean(std::string_view text);
+
+// A whole number and a unit, such as `30s` or `256MiB`.
+Result<std::chrono::milliseconds> ParseDuration(std::string_view text);
+Result<std::size_t> ParseSize(std::string_view text);
+
+// An absolute path with its symbolic links resolved; it need not exist. A leading `~` is the home
+// folder. A relative path starts from `base`, or from the working directory if that is empty.
+Result<std::filesystem::path> ParsePath(std::string_view text, const std::filesystem::path& base);
+
+// A URI as it is, or a path as by ParsePath.
+Result<std::string> ParseLocation(std::string_view text, const std::filesystem::path& base);
+
+}  // namespace tarn::cli

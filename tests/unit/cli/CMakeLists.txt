@@ -1,0 +1,1 @@
+tarn_test(cli tarn_cli)
