@@ -138,6 +138,9 @@ TEST_F(ServerLimits, Connections) {
 }
 
 TEST_F(ServerLimits, AcceptsAgainAfterRunningOutOfDescriptors) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "The sanitizers need descriptors of their own";
+#endif
   Start();
   RawClient earlier(port());
   EXPECT_EQ(earlier.Ask(Get("/")).status, 200);
