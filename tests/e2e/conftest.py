@@ -1,0 +1,85 @@
+import uuid
+from pathlib import Path
+
+import pytest
+
+from rig import jvm
+from rig.process import Process
+from rig.server import Server
+from support.lake import Lake
+from support.rest import Api
+
+JAVA = Path(__file__).parent / "java"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=6, help="sequences in each differential test")
+
+
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(metafunc.config.getoption("seeds")))
+
+
+@pytest.fixture(scope="session")
+def tarn(tmp_path_factory):
+    """A server that tests share, each keeping to a namespace of its own."""
+    with Server(tmp_path_factory.mktemp("tarn")) as server:
+        yield server
+        assert server.stop() == 0, server.log.read_text()
+
+
+@pytest.fixture
+def own_tarn(tmp_path):
+    """An empty server that the test may stop or damage."""
+    with Server(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def api(tarn):
+    return Api.of(tarn)
+
+
+@pytest.fixture
+def namespace(api):
+    return api.create_namespace(f"n{uuid.uuid4().hex}")
+
+
+@pytest.fixture
+def table(namespace):
+    return namespace.create_table("t")
+
+
+@pytest.fixture
+def own_table(own_tarn):
+    return Api.of(own_tarn).create_namespace("shop").create_table("t")
+
+
+@pytest.fixture
+def folder(tarn, namespace):
+    """A place in the warehouse for the test's explicit locations."""
+    return tarn.warehouse / f"chosen-by-{namespace.levels[0]}"
+
+
+@pytest.fixture
+def lake(tarn, namespace):
+    return Lake(tarn, namespace)
+
+
+@pytest.fixture(scope="session")
+def reference_api(tmp_path_factory):
+    """Iceberg's reference server, which is also how tests have Java read a metadata file."""
+    home = tmp_path_factory.mktemp("reference")
+    process = Process(jvm.java(JAVA / "pom.xml", JAVA / "ReferenceServer.java"), home / "log")
+    try:
+        process.wait_for("the reference server", (home / "url").exists)
+        yield Api((home / "url").read_text().rstrip("/"))
+    finally:
+        process.stop()
+
+
+@pytest.fixture
+def reference(reference_api, namespace):
+    """The test's namespace in the reference server."""
+    return reference_api.create_namespace(*namespace.levels)

@@ -1,0 +1,5 @@
+"""What the end-to-end tests share."""
+
+import pytest
+
+pytest.register_assert_rewrite("support.rest")
