@@ -1,5 +1,7 @@
 #include "storage/folder.h"
 
+#include <tuple>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -76,7 +78,7 @@ Status Folder::MakeFolder(const std::string& name) const {
 Result<std::string> Folder::ReadFile(const std::string& name, std::size_t max_bytes) const {
   const std::string path = PathOf(name);
   // Merely opening a device can have effects, so look first; and again, in case of a swap.
-  TARN_TRY(RegularFileSize(descriptor_, name, path));
+  std::ignore = TARN_TRY(RegularFileSize(descriptor_, name, path));
   const Descriptor file = Open(descriptor_, name.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY);
   if (!file) return SystemFailure("read", path);
   const std::size_t size = TARN_TRY(RegularFileSize(file, "", path));
@@ -102,7 +104,7 @@ Status Folder::CreateFile(const std::string& name, std::string_view bytes) const
 
 Status Folder::RemoveFile(const std::string& name) const {
   const std::string path = PathOf(name);
-  TARN_TRY(Inspect(descriptor_, name, path));
+  std::ignore = TARN_TRY(Inspect(descriptor_, name, path));
   if (unlinkat(descriptor_.get(), name.c_str(), 0) != 0) return SystemFailure("remove", path);
   return {};
 }

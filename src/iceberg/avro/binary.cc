@@ -1,5 +1,6 @@
 #include "iceberg/avro/binary.h"
 
+#include <tuple>
 #include <utility>
 
 namespace tarn::iceberg::avro {
@@ -56,7 +57,7 @@ Result<std::size_t> Decoder::ReadBlockCount() {
   auto count = static_cast<std::size_t>(written);
   if (written < 0) {  // The block's size in bytes follows.
     count = -count;
-    TARN_TRY(ReadLong());
+    std::ignore = TARN_TRY(ReadLong());
   }
   if (count > rest_.size()) return Invalid("{} items cannot fit in {} bytes", count, rest_.size());
   return count;

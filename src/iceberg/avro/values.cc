@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -72,7 +73,7 @@ Status Skip(Decoder& in, const Type& type) {
   if (actual.kind == Kind::kRecord) {
     for (const Type::Member& field : actual.members) TARN_TRY(Skip(in, *field.type));
   } else if (actual.kind == Kind::kEnum) {
-    TARN_TRY(in.ReadInt());
+    std::ignore = TARN_TRY(in.ReadInt());
   } else {
     TARN_TRY(ReadScalar(in, actual));
   }

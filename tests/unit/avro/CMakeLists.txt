@@ -1,0 +1,1 @@
+tarn_test(avro tarn_iceberg_avro tarn_json)
