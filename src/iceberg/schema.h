@@ -55,6 +55,9 @@ struct Schema {
 // A primitive's name, or `struct`, `list` or `map`.
 std::string ToString(const Type& type);
 
+// As the specification means it, which leaves out variant.
+bool IsPrimitive(const Type& type);
+
 // Empty for a primitive.
 std::span<const Field> Children(const Type& type);
 

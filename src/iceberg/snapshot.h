@@ -16,6 +16,9 @@ namespace tarn::iceberg {
 
 constexpr std::string_view kMainBranch = "main";
 
+// What a file has for the current snapshot of a table without one.
+constexpr SnapshotId kNoSnapshot{-1};
+
 // The row ids that a snapshot of format version 3 assigns. Neither number is negative.
 struct RowRange {
   std::int64_t first_row_id = 0;

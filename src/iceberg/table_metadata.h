@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -23,6 +24,7 @@ namespace tarn::iceberg {
 
 constexpr int kDefaultFormatVersion = 2;
 constexpr int kMaxFormatVersion = 3;
+constexpr int kRowLineageSince = 3;
 
 struct SnapshotLogEntry {
   Timestamp timestamp;
@@ -101,6 +103,9 @@ struct TableDefinition {
 // reserved properties are not stored.
 Result<TableMetadata> NewTable(const TableDefinition& definition, std::string location,
                                std::string uuid, Timestamp now);
+
+// How many files the metadata log holds, by `write.metadata.previous-versions-max`.
+Result<std::size_t> MetadataLogCapacity(const Properties& properties);
 
 // Records the file that `next` replaces, and returns those that the log no longer has room for.
 std::vector<std::string> LogPreviousFile(TableMetadata& next, std::string previous_file,

@@ -34,4 +34,15 @@ struct RemoveProperties {
   std::vector<std::string> removals;
 };
 
+// Both say whether the update counts as a change, which for Java it does unless it is empty.
+inline bool Edit(Properties& properties, const SetProperties& update) {
+  for (const auto& [key, value] : update.updates) properties.insert_or_assign(key, value);
+  return !update.updates.empty();
+}
+
+inline bool Edit(Properties& properties, const RemoveProperties& update) {
+  for (const std::string& key : update.removals) properties.erase(key);
+  return !update.removals.empty();
+}
+
 }  // namespace tarn::iceberg

@@ -37,6 +37,8 @@ struct ViewMetadata {
 // Valid metadata has one.
 const ViewVersion& CurrentVersion(const ViewMetadata& view);
 
+Status CheckViewFormatVersion(int format_version);
+
 // Refuses what Java cannot load or use.
 Status Validate(const ViewMetadata& view);
 
