@@ -24,6 +24,11 @@ job_count() {
   echo "${JOBS:-$((by_memory < 1 ? 1 : by_memory < cores ? by_memory : cores))}"
 }
 
+show_if_failed() {
+  local output
+  output=$("$@" 2>&1) || die "$output"
+}
+
 # show_if_slow MESSAGE COMMAND...: hides the command's output unless it fails or takes a while.
 show_if_slow() {
   local message=$1 status=0 line early=()
@@ -61,6 +66,7 @@ fetch_pixi() {
 
 run_pixi() {
   local pixi
+  [[ $root != *[[:space:]]* ]] || die "the compiler cannot work under a path with spaces: $root"
   if ! pixi=$(type -P pixi); then
     pixi=$root/.tools/pixi/bin/pixi
     [[ -x $pixi ]] || fetch_pixi >&2 || return
@@ -99,11 +105,20 @@ in_python() {
 
 # configure PRESET [CMAKE_ARGS]
 configure() {
-  in_env default cmake -S "$root" --log-level=ERROR --preset "$@" >/dev/null
+  in_env default show_if_failed cmake -S "$root" --preset "$@"
 }
 
 # compile PRESET [BUILD_ARGS]
 compile() {
   [[ -f $root/build/$1/build.ninja ]] || configure "$1"
   in_env default cmake --build "$root/build/$1" --parallel "$(job_count)" "${@:2}"
+}
+
+# precompile_for_tidy OUTPUT: most of clang-tidy's time would go on parsing the same headers again.
+precompile_for_tidy() {
+  local envs=$root/.pixi/envs target=x86_64-conda-linux-gnu
+  in_env lint clang++ --no-default-config --target=$target --gcc-toolchain="$envs/default" \
+    --sysroot="$envs/default/$target/sysroot" -isystem "$envs/default/include" \
+    -isystem "$envs/unit/include" -std=gnu++23 -D_GLIBCXX_ASSERTIONS -DFMT_SHARED \
+    -fpch-instantiate-templates -x c++-header "$root/scripts/tidy_headers.h" -o "$1"
 }
