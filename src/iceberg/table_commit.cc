@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
@@ -33,7 +34,7 @@ class TableDraft {
     table_.encryption_keys = std::move(keys_).Release();
     std::move(history_).Finish();
     TARN_TRY(std::move(layout_).Finish());
-    TARN_TRY(MetadataLogCapacity(table_.properties));
+    std::ignore = TARN_TRY(MetadataLogCapacity(table_.properties));
     return ValidateIdentity(table_);
   }
 
@@ -142,7 +143,7 @@ Result<TableMetadata> ApplyCreate(const TableCommit& commit, std::string default
   TableMetadata table{.format_version = InitialFormatVersion(commit),
                       .uuid = std::move(default_uuid),
                       .location = StripTrailingSlashes(std::move(default_location))};
-  TARN_TRY(Update(table, commit.updates, now));
+  std::ignore = TARN_TRY(Update(table, commit.updates, now));
   return table;
 }
 

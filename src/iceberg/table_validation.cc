@@ -70,11 +70,13 @@ Status ValidateIdentity(const TableMetadata& table) {
   return {};
 }
 
+Status ValidateCurrentSchemaId(const TableMetadata& table) {
+  if (FindById(table.schemas, table.current_schema_id) != nullptr) return {};
+  return Invalid("Cannot find schema with current-schema-id={}", table.current_schema_id);
+}
+
 Status ValidateLayout(const TableMetadata& table) {
-  const Schema* schema = FindById(table.schemas, table.current_schema_id);
-  if (schema == nullptr) {
-    return Invalid("Cannot find schema with current-schema-id={}", table.current_schema_id);
-  }
+  TARN_TRY(ValidateCurrentSchemaId(table));
   const PartitionSpec* default_spec = FindById(table.specs, table.default_spec_id);
   if (default_spec == nullptr) {
     return Invalid("Cannot find partition spec with default-spec-id={}", table.default_spec_id);
@@ -84,7 +86,7 @@ Status ValidateLayout(const TableMetadata& table) {
     return Invalid("Cannot find sort order with default-sort-order-id={}",
                    table.default_sort_order_id);
   }
-  const SchemaIndex index = TARN_TRY(SchemaIndex::Build(*schema));
+  const SchemaIndex index = TARN_TRY(SchemaIndex::Build(CurrentSchema(table)));
   TARN_TRY(CheckWritable(*default_spec, index));
   for (const auto& spec : table.specs) TARN_TRY(CheckReadable(*spec, index));
   return CheckWritable(*order, index);

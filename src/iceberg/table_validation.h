@@ -18,7 +18,9 @@ Status Validate(const TableMetadata& table);
 // The rules for the format version, the UUID and the location.
 Status ValidateIdentity(const TableMetadata& table);
 
-// The rules that tie the specs and the default sort order to the current schema.
+Status ValidateCurrentSchemaId(const TableMetadata& table);
+
+// That, and the rules that tie the specs and the default sort order to the current schema.
 Status ValidateLayout(const TableMetadata& table);
 
 Status CheckSupported(int format_version);

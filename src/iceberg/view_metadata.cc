@@ -1,5 +1,6 @@
 #include "iceberg/view_metadata.h"
 
+#include <tuple>
 #include <utility>
 
 #include "iceberg/by_id.h"
@@ -43,7 +44,7 @@ Result<ViewMetadata> NewView(const ViewDefinition& definition, std::string locat
       SetLocation{std::move(location)}, AddSchema{definition.schema},
       AddViewVersion{std::move(version)}, SetCurrentViewVersion{kLastAdded<ViewVersionId>}};
   ViewDraft draft({.uuid = std::move(uuid), .properties = definition.properties}, now);
-  TARN_TRY(draft.ApplyAll(updates));
+  std::ignore = TARN_TRY(draft.ApplyAll(updates));
   return std::move(draft).Finish();
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "iceberg/json/reading.h"
@@ -21,8 +22,8 @@ Status CheckProperties(JsonObject json) {
 Status CheckBlob(const boost::json::value& item) {
   const JsonObject json = TARN_TRY(FromJson<JsonObject>(item, "Each item of blob-metadata"));
   TARN_TRY(json.Required<std::string>("type"));
-  TARN_TRY(json.Required<std::int64_t>("snapshot-id"));
-  TARN_TRY(json.Required<std::int64_t>("sequence-number"));
+  std::ignore = TARN_TRY(json.Required<std::int64_t>("snapshot-id"));
+  std::ignore = TARN_TRY(json.Required<std::int64_t>("sequence-number"));
   TARN_TRY(json.Required<std::vector<std::int32_t>>("fields"));
   return CheckProperties(json);
 }
@@ -41,7 +42,7 @@ bool IsBase64(std::string_view text) {
 }  // namespace
 
 Result<StatisticsFile> ReadStatistics(JsonObject json) {
-  TARN_TRY(json.Required<std::int64_t>("file-footer-size-in-bytes"));
+  std::ignore = TARN_TRY(json.Required<std::int64_t>("file-footer-size-in-bytes"));
   const JsonArray blobs = TARN_TRY(json.Required<JsonArray>("blob-metadata"));
   for (const boost::json::value& blob : blobs) TARN_TRY(CheckBlob(blob));
   return ReadPartitionStatistics(json);  // Whose fields table statistics have too.
@@ -51,7 +52,7 @@ Result<StatisticsFile> ReadPartitionStatistics(JsonObject json) {
   StatisticsFile file;
   file.snapshot_id = TARN_TRY(ReadId<SnapshotId>(json, "snapshot-id"));
   file.path = TARN_TRY(json.Required<std::string>("statistics-path"));
-  TARN_TRY(json.Required<std::int64_t>("file-size-in-bytes"));
+  std::ignore = TARN_TRY(json.Required<std::int64_t>("file-size-in-bytes"));
   file.serialized = TARN_TRY(ReadOpaque(json.raw()).transform(Share));
   return file;
 }

@@ -105,7 +105,7 @@ class TableReader {
     if (arrays_.contains("schemas")) {
       table_.schemas = ShareEach(TARN_TRY(ParseEach(arrays_["schemas"], ReadSchema)));
       table_.current_schema_id = TARN_TRY(ReadId<SchemaId>(json_, "current-schema-id"));
-      return {};
+      return ValidateCurrentSchemaId(table_);
     }
     TARN_TRY(CheckMayLack("schemas"));
     Schema schema = TARN_TRY(ReadObject(json_, "schema", ReadSchema));

@@ -1,0 +1,1 @@
+tarn_test(iceberg tarn_iceberg_json)
