@@ -18,6 +18,7 @@ namespace {
 constexpr Timestamp kNow = FromMillis(1'800'000'000'000);
 constexpr const char* kUuid = "9c12d441-03fe-4693-9a96-a0705ddf69c1";
 constexpr const char* kLocation = "file:///warehouse/t";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 void CheckRoundTrip(const TableMetadata& table) {
   const std::string text = SerializeTableMetadata(table);
@@ -62,7 +63,9 @@ void CheckObject(std::string_view text, JsonObject json) {
 }
 
 void CheckText(std::string_view text) {
-  const Result<boost::json::value> json = ParseJson(text);
+  // The table reader skips a byte order mark, as Java's does.
+  const Result<boost::json::value> json =
+      ParseJson(text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text);
   if (json && json->is_object()) {
     CheckObject(text, JsonObject(json->get_object()));
   } else {
