@@ -1,6 +1,6 @@
 #include "base/crypto.h"
 
-#include <fmt/ranges.h>
+#include <boost/algorithm/hex.hpp>
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
@@ -20,8 +20,14 @@ const unsigned char* Readable(std::string_view bytes) {
 
 }  // namespace
 
-std::string Hex(std::string_view bytes) {
-  return fmt::format("{:02x}", fmt::join(Readable(bytes), Readable(bytes) + bytes.size(), ""));
+std::string Hex(std::string_view bytes) { return boost::algorithm::hex_lower(std::string(bytes)); }
+
+std::optional<std::string> Unhex(std::string_view text) {
+  try {
+    return boost::algorithm::unhex(std::string(text));
+  } catch (const boost::algorithm::hex_decode_error&) {
+    return std::nullopt;
+  }
 }
 
 std::string RandomBytes(std::size_t count) {

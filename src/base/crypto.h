@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace tarn {
 
 std::string Hex(std::string_view bytes);
+
+// Empty unless `text` is pairs of hexadecimal digits.
+std::optional<std::string> Unhex(std::string_view text);
 
 // Unpredictable enough for keys and secrets.
 std::string RandomBytes(std::size_t count);

@@ -1,7 +1,5 @@
 tarn_library(cli PUBLIC tarn_http PRIVATE tarn_json CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(tarn_cli PRIVATE TARN_VERSION="${PROJECT_VERSION}")
 
-if(TARGET tarn_api)
-  add_executable(tarn main/main.cc)
-  target_link_libraries(tarn PRIVATE tarn_cli tarn_api)
-endif()
+add_executable(tarn main/main.cc)
+target_link_libraries(tarn PRIVATE tarn_cli tarn_api)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "http/service.h"
+
+namespace tarn::api {
+
+// Paths are absolute.
+struct ApplicationOptions {
+  std::filesystem::path data_dir;  // Its private folder exists, and no other server uses it.
+  std::string project;
+  std::optional<std::string> warehouse;
+  std::vector<std::string> allowed_locations;
+  std::size_t cache_bytes = 0;
+  bool require_auth = true;
+  std::string admin_secret;  // A bearer token that stands for the administrator.
+};
+
+// Opens the store and puts every door in front of it.
+Result<std::unique_ptr<http::Service>> OpenApplication(const ApplicationOptions& options);
+
+}  // namespace tarn::api

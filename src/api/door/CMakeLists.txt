@@ -1,0 +1,1 @@
+tarn_library(door PUBLIC tarn_access tarn_http tarn_json)

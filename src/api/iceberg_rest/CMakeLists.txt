@@ -1,0 +1,1 @@
+tarn_library(iceberg_rest PUBLIC tarn_door tarn_catalog PRIVATE tarn_iceberg_json)

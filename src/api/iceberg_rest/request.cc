@@ -1,0 +1,66 @@
+#include "api/iceberg_rest/request.h"
+
+#include "base/crypto.h"
+#include "base/text.h"
+
+namespace tarn::api::rest {
+namespace {
+
+constexpr std::size_t kMaxIdempotencyKeyBytes = 255;
+
+std::string Fingerprint(const http::Request& request) {
+  return Hex(Sha256(fmt::format("{} {}?{} {}", request.method, request.path, request.query,
+                                Sha256(request.body))));
+}
+
+}  // namespace
+
+catalog::NamespaceName Request::Namespace() const {
+  return SplitNamespace(exchange.params["namespace"]);
+}
+
+catalog::EntryName Request::Entry() const {
+  return {.space = Namespace(),
+          .name = std::string(exchange.params[kind == EntryKind::kTable ? "table" : "view"])};
+}
+
+Result<bool> Request::Flag(std::string_view name) const {
+  const std::string value = exchange.request.Query(name).value_or("false");
+  if (EqualsIgnoringAsciiCase(value, "true")) return true;
+  if (EqualsIgnoringAsciiCase(value, "false")) return false;
+  return Invalid("{} must be true or false, not `{}`", name, value);
+}
+
+Result<catalog::Call> ReadCall(const catalog::Registry& registry, const Exchange& exchange) {
+  catalog::CatalogPtr catalog = TARN_TRY(registry.Find(exchange.params["prefix"]));
+  catalog::Call call{.catalog = std::move(catalog), .caller = exchange.caller};
+  const http::Request& request = exchange.request;
+  if (request.method == "GET" || request.method == "HEAD") return call;
+
+  call.fingerprint = Fingerprint(request);
+  if (const auto key = request.Header("Idempotency-Key")) {
+    if (key->empty() || key->size() > kMaxIdempotencyKeyBytes || !IsPrintable(*key)) {
+      return Invalid("Idempotency-Key must be from 1 to {} bytes of text, such as a UUID",
+                     kMaxIdempotencyKeyBytes);
+    }
+    call.idempotency_key = *key;
+  }
+  return call;
+}
+
+catalog::NamespaceName SplitNamespace(std::string_view joined) {
+  if (joined.empty()) return {};
+  const std::vector<std::string_view> levels = Split(joined, '\x1f');
+  return {levels.begin(), levels.end()};
+}
+
+Result<catalog::EntryName> ReadIdentifier(JsonObject parent, std::string_view key) {
+  const JsonObject identifier = TARN_TRY(parent.Required<JsonObject>(key));
+  catalog::EntryName name;
+  name.space = TARN_TRY(identifier.Required<catalog::NamespaceName>("namespace"));
+  name.name = TARN_TRY(identifier.Required<std::string>("name"));
+  TARN_TRY(catalog::ValidateName(name));
+  return name;
+}
+
+}  // namespace tarn::api::rest

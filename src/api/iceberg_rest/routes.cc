@@ -1,0 +1,110 @@
+#include "api/iceberg_rest/routes.h"
+
+#include <array>
+
+#include "api/door/json.h"
+#include "api/iceberg_rest/entries.h"
+#include "api/iceberg_rest/namespaces.h"
+#include "api/iceberg_rest/tables.h"
+
+namespace tarn::api::rest {
+namespace {
+
+constexpr std::string_view kBase = "/iceberg";
+constexpr EntryKind kTable = EntryKind::kTable;
+constexpr EntryKind kView = EntryKind::kView;
+
+struct Operation {
+  std::string_view method;
+  std::string_view path;  // After /v1/{prefix}.
+  Reply (*serve)(const Request&);
+  EntryKind kind = kTable;
+  std::optional<http::Response> (*shortcut)(const Request&) = nullptr;
+};
+
+// clang-format off
+constexpr auto kOperations = std::to_array<Operation>({
+    {"GET",    "/namespaces",                                       ListNamespaces},
+    {"POST",   "/namespaces",                                       CreateNamespace},
+    {"GET",    "/namespaces/{namespace}",                           LoadNamespace},
+    {"HEAD",   "/namespaces/{namespace}",                           NamespaceExists},
+    {"DELETE", "/namespaces/{namespace}",                           DropNamespace},
+    {"POST",   "/namespaces/{namespace}/properties",                UpdateNamespace},
+
+    {"GET",    "/namespaces/{namespace}/tables",                    ListEntries},
+    {"POST",   "/namespaces/{namespace}/tables",                    CreateEntry},
+    {"POST",   "/namespaces/{namespace}/register",                  RegisterEntry},
+    {"GET",    "/namespaces/{namespace}/tables/{table}",            LoadEntry, kTable, LoadCached},
+    {"HEAD",   "/namespaces/{namespace}/tables/{table}",            EntryExists},
+    {"POST",   "/namespaces/{namespace}/tables/{table}",            CommitEntry},
+    {"DELETE", "/namespaces/{namespace}/tables/{table}",            DropEntry},
+    {"POST",   "/namespaces/{namespace}/tables/{table}/unregister", UnregisterTable},
+    {"POST",   "/namespaces/{namespace}/tables/{table}/metrics",    ReportMetrics},
+    {"POST",   "/tables/rename",                                    RenameEntry},
+    {"POST",   "/transactions/commit",                              CommitTransaction},
+
+    {"GET",    "/namespaces/{namespace}/views",                     ListEntries, kView},
+    {"POST",   "/namespaces/{namespace}/views",                     CreateEntry, kView},
+    {"POST",   "/namespaces/{namespace}/register-view",             RegisterEntry, kView},
+    {"GET",    "/namespaces/{namespace}/views/{view}",              LoadEntry, kView, LoadCached},
+    {"HEAD",   "/namespaces/{namespace}/views/{view}",              EntryExists, kView},
+    {"POST",   "/namespaces/{namespace}/views/{view}",              CommitEntry, kView},
+    {"DELETE", "/namespaces/{namespace}/views/{view}",              DropEntry, kView},
+    {"POST",   "/views/rename",                                     RenameEntry, kView},
+});
+// clang-format on
+
+std::string PathOf(const Operation& operation) {
+  return fmt::format("/v1/{{prefix}}{}", operation.path);
+}
+
+Reply Config(const catalog::Registry& registry, const Exchange& exchange) {
+  const catalog::CatalogPtr catalog =
+      TARN_TRY(registry.FindWarehouse(exchange.request.Query("warehouse").value_or("")));
+  boost::json::array endpoints;
+  for (const Operation& operation : kOperations) {
+    endpoints.emplace_back(fmt::format("{} {}", operation.method, PathOf(operation)));
+  }
+  const std::string lifetime = fmt::format("PT{}M", catalog::kIdempotencyKeyLifetime.count());
+  return JsonReply({{"defaults", boost::json::object()},
+                    {"overrides", boost::json::object{{"prefix", catalog->Prefix()}}},
+                    {"endpoints", std::move(endpoints)},
+                    {"idempotency-key-lifetime", lifetime}});
+}
+
+Route RouteOf(const Operation& operation, const catalog::Registry& registry,
+              catalog::Metastore& metastore) {
+  const auto read = [&](const Exchange& exchange) -> Result<Request> {
+    catalog::Call call = TARN_TRY(ReadCall(registry, exchange));
+    return Request{.exchange = exchange,
+                   .metastore = metastore,
+                   .call = std::move(call),
+                   .kind = operation.kind};
+  };
+  Route route{.method = std::string(operation.method),
+              .pattern = std::string(kBase) + PathOf(operation),
+              .serve = [read, &operation](const Exchange& exchange) {
+                return read(exchange).and_then(operation.serve);
+              }};
+  if (operation.shortcut == nullptr) return route;
+  route.shortcut = [read, &operation](const Exchange& exchange) {
+    const Result<Request> request = read(exchange);
+    return request ? operation.shortcut(*request) : std::nullopt;
+  };
+  return route;
+}
+
+}  // namespace
+
+Routes MakeRoutes(const catalog::Registry& registry, catalog::Metastore& metastore) {
+  Routes routes;
+  routes.push_back({.method = "GET",
+                    .pattern = fmt::format("{}/v1/config", kBase),
+                    .serve = [&](const Exchange& exchange) { return Config(registry, exchange); }});
+  for (const Operation& operation : kOperations) {
+    routes.push_back(RouteOf(operation, registry, metastore));
+  }
+  return routes;
+}
+
+}  // namespace tarn::api::rest

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "api/door/route.h"
+#include "catalog/metastore.h"
+#include "catalog/registry.h"
+
+namespace tarn::api::rest {
+
+// Apache Iceberg's REST catalog protocol, under /iceberg.
+Routes MakeRoutes(const catalog::Registry& registry, catalog::Metastore& metastore);
+
+}  // namespace tarn::api::rest

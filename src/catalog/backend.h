@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/clock.h"
+#include "catalog/registry.h"
+#include "storage/object_store.h"
+#include "store/store.h"
+
+namespace tarn::catalog {
+
+// What every part of the catalog stands on.
+struct Backend {
+  store::Store& store;
+  storage::ObjectStore& files;
+  const Clock& clock;
+  const Registry& registry;
+};
+
+}  // namespace tarn::catalog

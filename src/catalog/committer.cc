@@ -1,0 +1,192 @@
+#include "catalog/committer.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "catalog/locations.h"
+#include "catalog/metadata_cleanup.h"
+
+namespace tarn::catalog {
+namespace {
+
+EntryKind KindOf(const Commit& commit) {
+  return std::holds_alternative<iceberg::TableCommit>(commit) ? EntryKind::kTable
+                                                              : EntryKind::kView;
+}
+
+bool IsCreate(const Commit& commit) {
+  const auto* table = std::get_if<iceberg::TableCommit>(&commit);
+  return table != nullptr && iceberg::IsCreate(*table);
+}
+
+std::string QueueKey(const Call& call, EntryKind kind, const EntryName& name) {
+  return call.catalog->KeyOf(name).append(Display(kind));
+}
+
+Change ChangeOf(const NamedCommit& change, const std::string& file) {
+  return {.action = ActionOn(KindOf(change.commit), IsCreate(change.commit) ? "create" : "commit"),
+          .name = Display(change.name),
+          .detail = file,
+          .unique = IsUnique(change.commit)};
+}
+
+template <class T>
+bool Refused(const Result<T>& result) {
+  return !result && IsRefusal(result.error().code);
+}
+
+}  // namespace
+
+struct Committer::Job {
+  const Call& call;
+  const NamedCommit& change;
+  Result<bool> changed = false;
+  Result<EntryPtr> result = Fail(ErrorCode::kCommitUnknown, "The commit was abandoned");
+};
+
+template <class Record>
+Result<std::vector<EntryPtr>> Committer::Publish(const Call& call, std::span<Draft> drafts,
+                                                 const Record& record) {
+  std::vector<Revision> revisions;
+  std::vector<std::string> files;
+  std::vector<EntryPtr> entries;
+  for (Draft& draft : drafts) {
+    std::optional<Revision> revision = TARN_TRY(draft.Finish());
+    files.push_back(revision ? revision->file : draft.base()->record.metadata_location);
+    entries.push_back(revision ? nullptr : draft.base());
+    if (revision) revisions.push_back(*std::move(revision));
+  }
+  const std::vector<EntryPtr> published = TARN_TRY(publisher_.Publish(
+      call, std::move(revisions), [&](store::Transaction& tx) { return record(tx, files); }));
+
+  for (std::size_t i = 0, next = 0; i < drafts.size(); ++i) {
+    if (entries[i]) continue;
+    entries[i] = published[next++];
+    DeleteExpiredMetadata(backend_, *call.catalog, *entries[i], drafts[i].expired_files());
+  }
+  return entries;
+}
+
+Result<EntryPtr> Committer::CommitOne(const Call& call, const NamedCommit& change) {
+  const auto replay = [&](const std::string& file) {
+    return entries_.LoadSince(call, KindOf(change.commit), change.name, file);
+  };
+  const auto run = [&]() -> Result<EntryPtr> {
+    Result<EntryPtr> result =
+        IsCreate(change.commit)
+            ? Transact(call, std::span(&change, 1)).transform([](auto all) { return all.front(); })
+            : Enqueue(call, change);
+    if (!Refused(result) || !IsUnique(change.commit)) return result;
+    // The table may no longer show that this commit landed: it may be renamed, or the snapshot
+    // expired. The change log still does.
+    const std::optional<std::string> file = TARN_TRY(journal_.FindLanded(call));
+    return file ? replay(*file) : result;
+  };
+  return journal_.Once(call, run, replay);
+}
+
+Status Committer::CommitAll(const Call& call, std::span<const NamedCommit> changes) {
+  if (changes.empty() || changes.size() > kMaxTablesPerTransaction) {
+    return Invalid("A transaction changes from 1 to {} tables, not {}", kMaxTablesPerTransaction,
+                   changes.size());
+  }
+  // Some clients send every commit this way, and should not lose the queue by it.
+  if (changes.size() == 1) return CommitOne(call, changes.front()).transform([](const auto&) {});
+  return journal_.Once(call, [&]() -> Status {
+    const auto result = Transact(call, changes);
+    if (result || (Refused(result) && TARN_TRY(journal_.FindLanded(call)))) return {};
+    return std::unexpected(result.error());
+  });
+}
+
+std::size_t Committer::Pending(const Call& call, EntryKind kind, const EntryName& name) const {
+  return queues_.Pending(QueueKey(call, kind, name));
+}
+
+Result<EntryPtr> Committer::Enqueue(const Call& call, const NamedCommit& change) {
+  Job job{.call = call, .change = change};
+  queues_.Join(QueueKey(call, KindOf(change.commit), change.name), job,
+               [&](std::span<Job* const> jobs) {
+                 const auto guard = entries_.Lock(call, change.name);
+                 RunBatch(jobs);
+               });
+  return std::move(job.result);
+}
+
+void Committer::RunBatch(std::span<Job* const> jobs) {
+  const Result<EntryPtr> outcome = PublishBatch(jobs);
+  if (Refused(outcome) && jobs.size() > 1) {
+    // One commit is at fault, by a location that cannot be written, say. It should fail alone.
+    for (Job* const& job : jobs) RunBatch(std::span(&job, 1));
+    return;
+  }
+  for (Job* job : jobs)
+    job->result = job->changed ? outcome : std::unexpected(job->changed.error());
+}
+
+Result<EntryPtr> Committer::PublishBatch(std::span<Job* const> jobs) {
+  const Job& first = *jobs.front();
+  Draft draft = TARN_TRY(Begin(first.call, first.change));
+  for (Job* job : jobs) job->changed = draft.Apply(job->change.commit, backend_.clock.Now());
+  if (std::ranges::none_of(jobs, [](const Job* job) { return job->changed.has_value(); })) {
+    return draft.base();
+  }
+  const auto record = [&](store::Transaction& tx, std::span<const std::string> files) -> Status {
+    for (const Job* job : jobs) {
+      if (!job->changed) continue;
+      if (*job->changed) TARN_TRY(journal_.Log(tx, job->call, ChangeOf(job->change, files[0])));
+      TARN_TRY(journal_.KeepReceipt(tx, job->call, files[0]));
+    }
+    return {};
+  };
+  return TARN_TRY(Publish(first.call, std::span(&draft, 1), record)).front();
+}
+
+Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
+                                                  std::span<const NamedCommit> changes) {
+  std::vector<EntryName> names;
+  for (const NamedCommit& change : changes) names.push_back(change.name);
+  const auto guard = entries_.Lock(call, names);
+
+  std::vector<Draft> drafts;
+  std::map<std::string, std::size_t> draft_of;  // A transaction may name a table twice.
+  std::vector<std::pair<const NamedCommit*, std::size_t>> applied;
+  for (const NamedCommit& change : changes) {
+    const auto [slot, first] =
+        draft_of.try_emplace(call.catalog->KeyOf(change.name), drafts.size());
+    if (first) drafts.push_back(TARN_TRY(Begin(call, change)));
+    Draft& draft = drafts[slot->second];
+    const bool created = first && !draft.base();
+    // If one part has landed so has the rest, which need not show it and must not be applied again.
+    if (!created && draft.HasLanded(change.commit) && TARN_TRY(journal_.FindLanded(call))) {
+      return std::vector{draft.base()};
+    }
+    if (created || TARN_TRY(draft.Apply(change.commit, backend_.clock.Now()))) {
+      applied.emplace_back(&change, slot->second);
+    }
+  }
+  const auto record = [&](store::Transaction& tx, std::span<const std::string> files) -> Status {
+    for (const auto& [change, draft] : applied) {
+      TARN_TRY(journal_.Log(tx, call, ChangeOf(*change, files[draft])));
+    }
+    return journal_.KeepReceipt(tx, call, files[0]);
+  };
+  return Publish(call, drafts, record);
+}
+
+// A commit that creates its table comes back applied.
+Result<Draft> Committer::Begin(const Call& call, const NamedCommit& change) {
+  Result<EntryPtr> base = entries_.LoadLocked(call, KindOf(change.commit), change.name);
+  if (base) return Draft(change.name, *std::move(base));
+  if (!IsCreate(change.commit) || !FailedWith(base, ErrorCode::kNoSuchTable)) {
+    return std::unexpected(std::move(base).error());
+  }
+  Place place = TARN_TRY(FindPlace(backend_.store, call, EntryKind::kTable, change.name));
+  Metadata created = TARN_TRY(iceberg::ApplyCreate(std::get<iceberg::TableCommit>(change.commit),
+                                                   std::move(place.location), std::move(place.uuid),
+                                                   backend_.clock.Now()));
+  return Draft(change.name, std::move(created));
+}
+
+}  // namespace tarn::catalog

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/batcher.h"
+#include "catalog/draft.h"
+#include "catalog/journal.h"
+#include "catalog/publisher.h"
+
+namespace tarn::catalog {
+
+constexpr std::size_t kMaxTablesPerTransaction = 1000;
+
+struct NamedCommit {
+  EntryName name;
+  Commit commit;
+};
+
+// The commit path: load, check, apply, write, swap. Thread-safe.
+//
+// Success means durable. A refusal means that the commit has not landed, now or earlier: one that
+// has, and is sent again, succeeds without effect.
+class Committer {
+ public:
+  Committer(const Backend& backend, Journal& journal, Entries& entries, Publisher& publisher)
+      : backend_(backend), journal_(journal), entries_(entries), publisher_(publisher) {}
+
+  // Commits to one entry queue and do not race. Those that wait together share one metadata file,
+  // so the result may hold later commits too.
+  Result<EntryPtr> CommitOne(const Call& call, const NamedCommit& change);
+
+  // All of the commits, which are to tables, land or none does.
+  Status CommitAll(const Call& call, std::span<const NamedCommit> changes);
+
+  // The commits that are running or queued for one entry.
+  std::size_t Pending(const Call& call, EntryKind kind, const EntryName& name) const;
+
+ private:
+  struct Job;
+
+  Result<EntryPtr> Enqueue(const Call& call, const NamedCommit& change);
+  void RunBatch(std::span<Job* const> jobs);
+  Result<EntryPtr> PublishBatch(std::span<Job* const> jobs);
+
+  Result<std::vector<EntryPtr>> Transact(const Call& call, std::span<const NamedCommit> changes);
+  Result<Draft> Begin(const Call& call, const NamedCommit& change);
+
+  // Publishes the drafts that changed. `record` gets the file that each draft then stands at.
+  template <class Record>
+  Result<std::vector<EntryPtr>> Publish(const Call& call, std::span<Draft> drafts,
+                                        const Record& record);
+
+  const Backend& backend_;
+  Journal& journal_;
+  Entries& entries_;
+  Publisher& publisher_;
+  Batcher<Job> queues_;
+};
+
+}  // namespace tarn::catalog

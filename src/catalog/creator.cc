@@ -1,0 +1,94 @@
+#include "catalog/creator.h"
+
+#include <utility>
+
+#include "catalog/locations.h"
+#include "catalog/metadata_files.h"
+#include "catalog/resolve.h"
+
+namespace tarn::catalog {
+namespace {
+
+EntryKind KindOf(const NewEntry& entry) {
+  return std::holds_alternative<iceberg::TableDefinition>(entry.definition) ? EntryKind::kTable
+                                                                            : EntryKind::kView;
+}
+
+// The row that a registration replaces, if any.
+Result<std::optional<store::EntryRecord>> Replaced(store::Transaction& tx, const Call& call,
+                                                   const Registration& registration) {
+  if (registration.overwrite) {
+    const auto record = TARN_TRY(TracePath(tx, call, registration.name)).record;
+    if (record && record->kind == registration.kind) return record;
+  }
+  TARN_TRY(ResolveVacancy(tx, call, registration.kind, registration.name));
+  return std::nullopt;
+}
+
+}  // namespace
+
+template <class Prepare>
+Result<EntryPtr> Creator::Add(const Call& call, EntryKind kind, const EntryName& name,
+                              std::string_view verb, const Prepare& prepare) {
+  const auto run = [&]() -> Result<EntryPtr> {
+    const auto guard = entries_.Lock(call, name);
+    std::vector<Revision> revisions;
+    revisions.push_back(TARN_TRY(prepare()));
+    const Change change{
+        .action = ActionOn(kind, verb), .name = Display(name), .detail = revisions.front().file};
+    const auto record = [&](store::Transaction& tx) -> Status {
+      TARN_TRY(journal_.Log(tx, call, change));
+      return journal_.KeepReceipt(tx, call, change.detail);
+    };
+    return TARN_TRY(publisher_.Publish(call, std::move(revisions), record)).front();
+  };
+  return journal_.Once(call, run, [&](const std::string& file) {
+    return entries_.LoadSince(call, kind, name, file);
+  });
+}
+
+Result<EntryPtr> Creator::Create(const Call& call, const NewEntry& entry) {
+  return Add(call, KindOf(entry), entry.name, "create", [&]() -> Result<Revision> {
+    Metadata metadata = TARN_TRY(Build(call, entry));
+    std::string file = TARN_TRY(NextMetadataFile(metadata, ""));
+    return Revision{.name = entry.name, .metadata = std::move(metadata), .file = std::move(file)};
+  });
+}
+
+Result<Metadata> Creator::Stage(const Call& call, NewEntry entry) const {
+  const std::string now = FormatTimestamp(backend_.clock.Now());
+  std::visit([&](auto& each) { each.properties.try_emplace("created-at", now); }, entry.definition);
+  Metadata metadata = TARN_TRY(Build(call, entry));
+  TARN_TRY(AdmitLocations(*call.catalog, metadata));
+  return metadata;
+}
+
+Result<EntryPtr> Creator::Register(const Call& call, const Registration& registration) {
+  return Add(call, registration.kind, registration.name, "register",
+             [&] { return Adopt(call, registration); });
+}
+
+Result<Metadata> Creator::Build(const Call& call, const NewEntry& entry) const {
+  Place place = TARN_TRY(FindPlace(backend_.store, call, KindOf(entry), entry.name));
+  std::string location = entry.location.value_or(place.location);
+  const Timestamp now = backend_.clock.Now();
+  if (const auto* table = std::get_if<iceberg::TableDefinition>(&entry.definition)) {
+    return iceberg::NewTable(*table, std::move(location), std::move(place.uuid), now);
+  }
+  return iceberg::NewView(std::get<iceberg::ViewDefinition>(entry.definition), std::move(location),
+                          std::move(place.uuid), now);
+}
+
+Result<Revision> Creator::Adopt(const Call& call, const Registration& registration) const {
+  std::optional<store::EntryRecord> base = TARN_TRY(backend_.store.Read(
+      [&](store::Transaction& tx) { return Replaced(tx, call, registration); }));
+  Metadata metadata = TARN_TRY(
+      ReadMetadataFile(backend_.files, *call.catalog, registration.kind, registration.file));
+  return Revision{.name = registration.name,
+                  .base = std::move(base),
+                  .metadata = std::move(metadata),
+                  .file = registration.file,
+                  .registered = true};
+}
+
+}  // namespace tarn::catalog

@@ -1,0 +1,99 @@
+#include "catalog/deleter.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "catalog/metadata_files.h"
+#include "catalog/reach.h"
+
+namespace tarn::catalog {
+
+bool AllowsDeletion(const Metadata& metadata) {
+  return EqualsIgnoringAsciiCase(
+      FindProperty(PropertiesOf(metadata), "gc.enabled").value_or("true"), "true");
+}
+
+Result<Deleter> Deleter::For(const Backend& backend, std::optional<store::EntryId> self,
+                             std::span<const std::string> locations, Depth depth) {
+  Deleter deleter(backend);
+  for (const std::string& uri : locations)
+    deleter.locations_.insert(TARN_TRY(Location::Parse(uri)));
+  const auto neighbours =
+      TARN_TRY(backend.store.Read([&](store::Transaction& tx) { return deleter.Neighbours(tx); }));
+  std::set<std::optional<store::EntryId>> seen = {self};
+  for (const store::Claimant& neighbour : neighbours) {
+    if (seen.insert(neighbour.entry).second) TARN_TRY(deleter.SpareFilesOf(neighbour, depth));
+  }
+  return deleter;
+}
+
+Result<bool> Deleter::Owns(const Location& file) {
+  const std::optional<Location> folder = file.Parent();
+  if (!folder || !Encloses(*folder)) return false;
+  if (const auto known = owned_folders_.find(*folder); known != owned_folders_.end()) {
+    return known->second;
+  }
+  const bool owned = TARN_TRY(
+      backend_.store.Read([&](store::Transaction& tx) { return OwnsFolder(tx, *folder); }));
+  owned_folders_.emplace(*folder, owned);
+  return owned;
+}
+
+Status Deleter::Delete(const Location& file) {
+  if (spared_.contains(file) || !TARN_TRY(Owns(file))) return {};
+  // A refusal means a link or a folder where a file was named, which is not ours to delete.
+  const Status removed = backend_.files.Remove(file);
+  return removed || IsRefusal(removed.error().code) ? Status() : removed;
+}
+
+Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx) const {
+  std::vector<store::Claimant> neighbours;
+  for (const Location& location : locations_) {
+    for (std::optional<Location> at = location; at; at = at->Parent()) {
+      neighbours.append_range(TARN_TRY(store::ClaimantsOf(tx, at->uri())));
+    }
+  }
+  return neighbours;
+}
+
+Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
+  const auto find = [&](store::Transaction& tx) { return store::GetEntry(tx, neighbour.entry); };
+  const std::optional<store::EntryRecord> record = TARN_TRY(backend_.store.Read(find));
+  if (!record) return {};
+  const CatalogPtr catalog = TARN_TRY(backend_.registry.Find(neighbour.catalog));
+
+  Walk walk{.visit = [&](const Location& file) {
+    if (Encloses(file)) spared_.insert(file);
+    return Status();
+  }};
+  if (depth == Depth::kAllFiles) walk.may_read = [](const Location& /*file*/) { return true; };
+  const std::string& file = record->metadata_location;
+  const Result<Blind> blind =
+      ReadMetadataFile(backend_.files, *catalog, record->kind, file)
+          .and_then([&](const Metadata& metadata) {
+            return WalkFiles(backend_.files, *catalog, metadata, file, walk);
+          });
+  if (blind && blind->missing == 0 && blind->unreadable == 0) return {};
+
+  // What seems to be missing may only have been replaced, by a commit during the walk.
+  const std::optional<store::EntryRecord> after = TARN_TRY(backend_.store.Read(find));
+  if (!after || after->version != record->version) {
+    return Fail(ErrorCode::kOverloaded, "{}, which shares the location, is changing", record->name);
+  }
+  if (!blind) return std::unexpected(blind.error());
+  if (blind->unreadable == 0) return {};
+  return Invalid("{}, which shares the location, has manifests that cannot be read", record->name);
+}
+
+bool Deleter::Encloses(const Location& file) const {
+  return std::ranges::any_of(locations_, [&](const Location& own) { return own.Contains(file); });
+}
+
+Result<bool> Deleter::OwnsFolder(store::Transaction& tx, const Location& folder) const {
+  for (std::optional<Location> at = folder; at && !locations_.contains(*at); at = at->Parent()) {
+    if (!TARN_TRY(store::ClaimantsOf(tx, at->uri())).empty()) return false;
+  }
+  return true;
+}
+
+}  // namespace tarn::catalog

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/location.h"
+#include "catalog/backend.h"
+#include "catalog/metadata.h"
+#include "store/locations.h"
+
+namespace tarn::catalog {
+
+// False for a table that has `gc.enabled` off: none of its files is ever deleted.
+bool AllowsDeletion(const Metadata& metadata);
+
+// The only way in which a table's files are deleted. It passes over a file that the table does not
+// own, and one that a neighbour reaches: a table or view whose location equals or encloses one of
+// this table's. For one thread.
+class Deleter {
+ public:
+  enum class Depth : std::uint8_t { kMetadataFiles, kAllFiles };
+
+  // `depth` says which files will be offered, and so how far neighbours are searched. `self` is the
+  // table's row, unless it is dropped. Refuses if a neighbour cannot be read, since nothing is then
+  // known to be safe.
+  static Result<Deleter> For(const Backend& backend, std::optional<store::EntryId> self,
+                             std::span<const std::string> locations, Depth depth);
+
+  // Whether the file lies in one of the table's locations, and in no longer one of another's.
+  Result<bool> Owns(const Location& file);
+
+  Status Delete(const Location& file);
+
+ private:
+  explicit Deleter(const Backend& backend) : backend_(backend) {}
+
+  Result<std::vector<store::Claimant>> Neighbours(store::Transaction& tx) const;
+  Status SpareFilesOf(const store::Claimant& neighbour, Depth depth);
+  bool Encloses(const Location& file) const;
+  Result<bool> OwnsFolder(store::Transaction& tx, const Location& folder) const;
+
+  const Backend& backend_;
+  std::set<Location> locations_;
+  std::set<Location> spared_;
+  std::map<Location, bool> owned_folders_;
+};
+
+}  // namespace tarn::catalog

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "catalog/entry.h"
+#include "catalog/publisher.h"
+#include "iceberg/table_commit.h"
+#include "iceberg/view_commit.h"
+
+namespace tarn::catalog {
+
+using Commit = std::variant<iceberg::TableCommit, iceberg::ViewCommit>;
+
+// Whether the commit carries a snapshot id or a table UUID that its client made up for it.
+bool IsUnique(const Commit& commit);
+
+// An entry's next version, while commits are applied to it in memory. They will share one file.
+class Draft {
+ public:
+  Draft(EntryName name, EntryPtr base) : name_(std::move(name)), base_(std::move(base)) {}
+
+  // Of an entry that does not exist yet.
+  Draft(EntryName name, Metadata created) : name_(std::move(name)), next_(std::move(created)) {}
+
+  const EntryName& name() const { return name_; }
+  const EntryPtr& base() const { return base_; }
+
+  bool HasLanded(const Commit& commit) const;
+
+  // Returns whether anything changed. A commit that has landed before changes nothing, and neither
+  // does one that fails. The commit must be of the entry's kind.
+  Result<bool> Apply(const Commit& commit, Timestamp now);
+
+  // Ends the draft. Empty if nothing changed.
+  Result<std::optional<Revision>> Finish();
+
+  // After Finish: the metadata files that the next version's log has no room for.
+  const std::vector<std::string>& expired_files() const { return expired_files_; }
+
+ private:
+  const Metadata& current() const { return next_ ? *next_ : base_->metadata; }
+
+  EntryName name_;
+  EntryPtr base_;
+  std::optional<Metadata> next_;
+  std::vector<std::string> expired_files_;
+};
+
+}  // namespace tarn::catalog

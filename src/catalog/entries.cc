@@ -1,0 +1,87 @@
+#include "catalog/entries.h"
+
+#include <utility>
+
+#include "catalog/metadata_files.h"
+#include "catalog/resolve.h"
+
+namespace tarn::catalog {
+
+Result<EntryPtr> Entries::Load(const Call& call, EntryKind kind, const EntryName& name) {
+  if (EntryPtr entry = Cached(call, kind, name)) {
+    if (TARN_TRY(backend_.files.Exists(entry->file))) return entry;
+  }
+  // A commit or a purge may just have removed that file, which only the lock can rule out.
+  const auto guard = Lock(call, name);
+  EntryPtr entry = TARN_TRY(LoadLocked(call, kind, name));
+  if (TARN_TRY(backend_.files.Exists(entry->file))) return entry;
+  return MissingMetadataFile(entry->record.metadata_location);
+}
+
+EntryPtr Entries::LoadIfCached(const Call& call, EntryKind kind, const EntryName& name) {
+  EntryPtr entry = Cached(call, kind, name);
+  return entry && backend_.files.KnownToExist(entry->file) ? entry : nullptr;
+}
+
+Status Entries::RequireExists(const Call& call, EntryKind kind, const EntryName& name) {
+  TARN_TRY(Resolve(call, kind, name));
+  return {};
+}
+
+Result<EntryPtr> Entries::LoadSince(const Call& call, EntryKind kind, const EntryName& name,
+                                    const std::string& file) {
+  Result<EntryPtr> latest = Load(call, kind, name);
+  if (latest && (*latest)->record.metadata_location == file) return latest;
+  Result<EntryPtr> then = Read(*call.catalog, {.kind = kind, .metadata_location = file});
+  if (latest && (!then || UuidOf((*then)->metadata) == UuidOf((*latest)->metadata))) return latest;
+  if (then) return then;
+  // Not a refusal, which would tell the client that the call never took effect.
+  return Fail(ErrorCode::kCommitUnknown, "The request succeeded earlier, but {} is gone since",
+              Display(name));
+}
+
+KeyedMutex::Guard Entries::Lock(const Call& call, std::span<const EntryName> names) {
+  std::vector<std::string> keys;
+  for (const EntryName& name : names) keys.push_back(call.catalog->KeyOf(name));
+  return names_.Lock(std::move(keys));
+}
+
+Result<EntryPtr> Entries::LoadLocked(const Call& call, EntryKind kind, const EntryName& name) {
+  if (EntryPtr entry = Cached(call, kind, name)) return entry;
+  EntryPtr entry = TARN_TRY(Read(*call.catalog, TARN_TRY(Resolve(call, kind, name))));
+  cache_.Set({{.key = call.catalog->KeyOf(name), .entry = entry}});
+  return entry;
+}
+
+void Entries::Forget(const Call& call, std::span<const EntryName> names) {
+  std::vector<EntryCache::Item> items;
+  for (const EntryName& name : names) items.push_back({.key = call.catalog->KeyOf(name)});
+  cache_.Set(std::move(items));
+}
+
+EntryPtr Entries::Cached(const Call& call, EntryKind kind, const EntryName& name) {
+  EntryPtr entry = cache_.Find(call.catalog->KeyOf(name));
+  return entry && entry->record.kind == kind ? entry : nullptr;
+}
+
+Result<store::EntryRecord> Entries::Resolve(const Call& call, EntryKind kind,
+                                            const EntryName& name) {
+  return backend_.store.Read(
+      [&](store::Transaction& tx) { return ResolveEntry(tx, call, kind, name); });
+}
+
+Result<EntryPtr> Entries::Read(const Catalog& catalog, store::EntryRecord record) {
+  Location file = TARN_TRY(catalog.fence.Admit(record.metadata_location));
+  Result<Metadata> read =
+      ReadMetadataFile(backend_.files, catalog, record.kind, record.metadata_location);
+  // The file was valid when the store came to point at it, so this is no fault of the caller's.
+  if (FailedWith(read, ErrorCode::kInvalidArgument)) {
+    return Fail(ErrorCode::kIo, "{}", read.error().message);
+  }
+  Metadata metadata = TARN_TRY(std::move(read));
+  SharedBytes json = SerializeMetadata(metadata);
+  return std::make_shared<const Entry>(std::move(record), std::move(file), std::move(metadata),
+                                       std::move(json));
+}
+
+}  // namespace tarn::catalog

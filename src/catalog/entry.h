@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "base/bytes.h"
+#include "base/location.h"
+#include "base/memo.h"
+#include "catalog/metadata.h"
+#include "store/entries.h"
+
+namespace tarn::catalog {
+
+// One version of a table or view. Immutable, and shared by everyone who reads that version.
+struct Entry {
+  store::EntryRecord record;
+  Location file;  // The real name of `record.metadata_location`.
+  Metadata metadata;
+  SharedBytes json;
+
+  // What doors derive from this version, such as a compressed reply.
+  mutable Memo renderings;
+
+  // An estimate: the text, as much again for the model, and as much for renderings.
+  std::size_t Bytes() const { return (3 * json->size()) + (2 * kKiB); }
+};
+
+using EntryPtr = std::shared_ptr<const Entry>;
+
+}  // namespace tarn::catalog

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+
+#include "base/background_task.h"
+#include "catalog/backend.h"
+
+namespace tarn::catalog {
+
+constexpr std::chrono::days kChangeRetention{30};
+
+// Work in the background: purges, and the pruning of old receipts and changes. Thread-safe.
+class Janitor {
+ public:
+  explicit Janitor(const Backend& backend);
+
+  // Starts a round and waits for it, but not so long that a client would give up.
+  void RunNow();
+
+ private:
+  BackgroundTask task_;
+};
+
+}  // namespace tarn::catalog

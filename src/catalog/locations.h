@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/location.h"
+#include "catalog/call.h"
+#include "catalog/metadata.h"
+#include "store/store.h"
+
+namespace tarn::catalog {
+
+// Where tables and views keep their files.
+
+// The namespace property that says where its new tables and views go.
+constexpr std::string_view kNamespaceLocation = "location";
+
+// What a new entry gets unless it asks otherwise. The UUID is part of the location, to keep it
+// apart from the folder of a table that had the name before.
+struct Place {
+  std::string uuid;
+  std::string location;
+};
+
+// Fails as ResolveVacancy does.
+Result<Place> FindPlace(store::Store& store, const Call& call, EntryKind kind,
+                        const EntryName& name);
+
+// Where the next metadata file goes, without a slash at the end.
+std::string MetadataFolder(const Metadata& metadata);
+
+// The real names of the folders that the metadata sends writers to. Fails if one is fenced off.
+Result<std::vector<Location>> AdmitLocations(const Catalog& catalog, const Metadata& metadata);
+
+}  // namespace tarn::catalog

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+
+#include "catalog/committer.h"
+#include "catalog/creator.h"
+#include "catalog/namespaces.h"
+#include "catalog/remover.h"
+
+namespace tarn::catalog {
+
+// The catalog's parts, wired together. Every door calls these, and nothing beneath them.
+class Metastore {
+ public:
+  // The registry must be open.
+  Metastore(const Backend& backend, std::size_t cache_bytes)
+      : backend_(backend), entries_(backend_, cache_bytes) {}
+
+  Namespaces& namespaces() { return namespaces_; }
+  Entries& entries() { return entries_; }
+  Creator& creator() { return creator_; }
+  Committer& committer() { return committer_; }
+  Remover& remover() { return remover_; }
+  Janitor& janitor() { return janitor_; }
+
+ private:
+  const Backend backend_;
+  Entries entries_;
+  Journal journal_{backend_};
+  Janitor janitor_{backend_};
+  Publisher publisher_{backend_, entries_};
+  Namespaces namespaces_{backend_, journal_};
+  Creator creator_{backend_, journal_, entries_, publisher_};
+  Committer committer_{backend_, journal_, entries_, publisher_};
+  Remover remover_{backend_, journal_, entries_, janitor_};
+};
+
+}  // namespace tarn::catalog

@@ -1,0 +1,106 @@
+#include "catalog/publisher.h"
+
+#include <utility>
+
+#include "base/log.h"
+#include "base/on_exit.h"
+#include "catalog/locations.h"
+#include "catalog/metadata_files.h"
+#include "catalog/purge.h"
+#include "catalog/resolve.h"
+#include "store/locations.h"
+
+namespace tarn::catalog {
+
+struct Publisher::Staged {
+  Revision revision;
+  Location file;
+  std::vector<Location> folders;
+  SharedBytes json;
+  bool written = false;
+  store::EntryRecord record;  // Once swapped.
+};
+
+Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<Revision> revisions,
+                                                 const store::Store::Work& record) {
+  std::vector<Staged> staged;
+  std::vector<EntryName> names;
+  for (Revision& revision : revisions) {
+    std::vector<Location> folders = TARN_TRY(AdmitLocations(*call.catalog, revision.metadata));
+    Location file = TARN_TRY(call.catalog->fence.Admit(revision.file));
+    SharedBytes json = SerializeMetadata(revision.metadata);
+    names.push_back(revision.name);
+    staged.emplace_back(std::move(revision), std::move(file), std::move(folders), std::move(json));
+  }
+
+  // Unless the cache is told of a success, it must not go on vouching for the old versions.
+  const OnExit forget([&] { entries_.Forget(call, names); });
+  if (const Status swapped = WriteAndSwap(call, staged, record); !swapped) {
+    if (swapped.error().code != ErrorCode::kCommitUnknown) RemoveFiles(staged);
+    return std::unexpected(swapped.error());
+  }
+
+  std::vector<EntryPtr> published;
+  std::vector<EntryCache::Item> items;
+  for (Staged& each : staged) {
+    published.push_back(std::make_shared<const Entry>(std::move(each.record), std::move(each.file),
+                                                      std::move(each.revision.metadata),
+                                                      std::move(each.json)));
+    items.push_back({.key = call.catalog->KeyOf(each.revision.name), .entry = published.back()});
+  }
+  entries_.Remember(std::move(items));
+  names.clear();
+  return published;
+}
+
+Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
+                               const store::Store::Work& record) {
+  for (Staged& each : staged) {
+    if (each.revision.registered) continue;
+    TARN_TRY(WriteMetadataFile(backend_.files, each.file, *each.json));
+    each.written = true;
+  }
+  return backend_.store.Write([&](store::Transaction& tx) -> Status {
+    for (Staged& each : staged) TARN_TRY(Swap(tx, call, each));
+    return record(tx);
+  });
+}
+
+Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged) const {
+  const Revision& revision = staged.revision;
+  const Timestamp now = backend_.clock.Now();
+  store::EntryRecord& record = staged.record;
+  if (revision.registered) TARN_TRY(RequireNotBeingPurged(tx, staged.folders));
+  if (revision.base) {
+    if (!TARN_TRY(store::SwapMetadata(tx, *revision.base, revision.file, now))) {
+      return Fail(ErrorCode::kCommitConflict, "Cannot commit {}: it changed meanwhile",
+                  Display(revision.name));
+    }
+    record = *revision.base;
+    record.metadata_location = revision.file;
+    ++record.version;
+  } else {
+    const EntryKind kind = KindOf(revision.metadata);
+    const NamespacePath space = TARN_TRY(ResolveVacancy(tx, call, kind, revision.name));
+    record = {.namespace_id = space.last(),
+              .kind = kind,
+              .name = revision.name.name,
+              .metadata_location = revision.file};
+    record.id = TARN_TRY(store::InsertEntry(tx, record, now));
+  }
+  for (const Location& folder : staged.folders) {
+    TARN_TRY(store::ClaimLocation(tx, record.id, folder.uri()));
+  }
+  return {};
+}
+
+void Publisher::RemoveFiles(std::span<const Staged> staged) {
+  for (const Staged& each : staged) {
+    if (!each.written) continue;
+    if (const Status removed = backend_.files.Remove(each.file); !removed) {
+      LogWarning("an unused metadata file stays: {}", removed.error().message);
+    }
+  }
+}
+
+}  // namespace tarn::catalog

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/backend.h"
+#include "catalog/entries.h"
+
+namespace tarn::catalog {
+
+// What a name is to stand for next.
+struct Revision {
+  EntryName name;
+  std::optional<store::EntryRecord> base;  // Empty for a new entry.
+  Metadata metadata;
+  std::string file;
+  bool registered = false;  // The file is there already, and is not ours to remove.
+};
+
+// The one way in which a metadata pointer is set. Thread-safe.
+class Publisher {
+ public:
+  Publisher(const Backend& backend, Entries& entries) : backend_(backend), entries_(entries) {}
+
+  // Makes the files durable, then points every name at its file in one store transaction, in which
+  // `record` runs too. The caller holds the names' locks. After kCommitUnknown the files stay,
+  // since the store may point at them; after any other failure nothing has changed.
+  Result<std::vector<EntryPtr>> Publish(const Call& call, std::vector<Revision> revisions,
+                                        const store::Store::Work& record);
+
+ private:
+  struct Staged;
+
+  Status WriteAndSwap(const Call& call, std::span<Staged> staged, const store::Store::Work& record);
+  Status Swap(store::Transaction& tx, const Call& call, Staged& staged) const;
+  void RemoveFiles(std::span<const Staged> staged);
+
+  const Backend& backend_;
+  Entries& entries_;
+};
+
+}  // namespace tarn::catalog

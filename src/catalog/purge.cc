@@ -1,0 +1,79 @@
+#include "catalog/purge.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "catalog/deleter.h"
+#include "catalog/metadata_files.h"
+#include "catalog/reach.h"
+#include "store/purges.h"
+
+namespace tarn::catalog {
+namespace {
+
+Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std::stop_token& stop) {
+  const CatalogPtr catalog = TARN_TRY(backend.registry.Find(purge.catalog));
+  const Metadata metadata = TARN_TRY(
+      ReadMetadataFile(backend.files, *catalog, EntryKind::kTable, purge.metadata_location));
+  if (!AllowsDeletion(metadata)) return Invalid("gc.enabled is false");
+
+  Deleter deleter =
+      TARN_TRY(Deleter::For(backend, std::nullopt, purge.locations, Deleter::Depth::kAllFiles));
+  const Walk walk{.may_read = [&](const Location& file) { return deleter.Owns(file); },
+                  .visit = [&](const Location& file) -> Status {
+                    if (stop.stop_requested()) return Fail(ErrorCode::kOverloaded, "shutting down");
+                    return deleter.Delete(file);
+                  }};
+  const Blind blind =
+      TARN_TRY(WalkFiles(backend.files, *catalog, metadata, purge.metadata_location, walk));
+  if (blind.unreadable > 0) {
+    LogWarning("the purge of {} left {} manifests that are damaged or not its own, and their files",
+               purge.table, blind.unreadable);
+  }
+  return {};
+}
+
+}  // namespace
+
+Status SchedulePurge(store::Transaction& tx, const Catalog& catalog, const EntryName& name,
+                     const store::EntryRecord& table, Timestamp now) {
+  std::vector<std::string> locations = TARN_TRY(store::LocationsOf(tx, table.id));
+  return store::InsertPurge(tx,
+                            {.catalog = catalog.id,
+                             .table = Display(name),
+                             .metadata_location = table.metadata_location,
+                             .locations = std::move(locations)},
+                            now);
+}
+
+Status RequireNotBeingPurged(store::Transaction& tx, std::span<const Location> folders) {
+  for (const store::PurgeRecord& purge : TARN_TRY(store::ListPurges(tx))) {
+    for (const std::string& uri : purge.locations) {
+      const Location purged = TARN_TRY(Location::Parse(uri));
+      const auto overlaps = [&](const Location& folder) {
+        return folder.Contains(purged) || purged.Contains(folder);
+      };
+      if (std::ranges::any_of(folders, overlaps)) {
+        return Fail(ErrorCode::kOverloaded, "A table at that location is still being purged");
+      }
+    }
+  }
+  return {};
+}
+
+Status RunPurges(const Backend& backend, const std::stop_token& stop) {
+  for (const store::PurgeRecord& purge : TARN_TRY(backend.store.Read(&store::ListPurges))) {
+    if (stop.stop_requested()) break;
+    const Status purged = Purge(backend, purge, stop);
+    if (!purged && !IsRefusal(purged.error().code)) {
+      LogWarning("the purge of {} will go on later: {}", purge.table, purged.error().message);
+      continue;
+    }
+    if (!purged) LogWarning("the files of {} stay: {}", purge.table, purged.error().message);
+    TARN_TRY(backend.store.Write(
+        [&](store::Transaction& tx) { return store::DeletePurge(tx, purge.id); }));
+  }
+  return {};
+}
+
+}  // namespace tarn::catalog

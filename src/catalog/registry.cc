@@ -1,0 +1,215 @@
+#include "catalog/registry.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "store/changes.h"
+#include "store/namespaces.h"
+#include "store/purges.h"
+
+namespace tarn::catalog {
+namespace {
+
+constexpr std::size_t kMaxProjectIdBytes = 30;
+constexpr std::size_t kMaxCatalogNameBytes = 63;
+constexpr std::string_view kProjectIdCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-";
+constexpr std::string_view kCatalogNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-_";
+
+bool IsSpelled(std::string_view name, std::string_view characters, std::size_t max_bytes) {
+  return !name.empty() && name.size() <= max_bytes && name.front() >= 'a' && name.back() != '-' &&
+         name.find_first_not_of(characters) == std::string_view::npos;
+}
+
+Status RequireEmpty(store::Transaction& tx, const Catalog& catalog) {
+  if (TARN_TRY(store::HasChildNamespaces(tx, catalog.id, store::kRootNamespace))) {
+    return Fail(ErrorCode::kNotEmpty, "Catalog {} is not empty", catalog.Prefix());
+  }
+  if (TARN_TRY(store::HasPurges(tx, catalog.id))) {
+    return Fail(ErrorCode::kNotEmpty, "Catalog {} is still purging a table", catalog.Prefix());
+  }
+  return {};
+}
+
+}  // namespace
+
+Registry::Registry(store::Store& store, const Clock& clock, RegistryOptions options)
+    : store_(store), clock_(clock), options_(std::move(options)) {}
+
+Status Registry::Open() {
+  TARN_TRY(Reload());
+  const Result<CatalogPtr> existing = FindProject(options_.default_project);
+  if (!existing) {
+    TARN_TRY(CreateProject(access::Principal::Administrator(), options_.default_project,
+                           {.warehouse = options_.default_warehouse}));
+    return {};
+  }
+  return options_.default_warehouse ? MoveWarehouse(**existing, *options_.default_warehouse)
+                                    : Status();
+}
+
+Result<CatalogPtr> Registry::Find(std::string_view prefix) const {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = catalogs_.find(prefix); found != catalogs_.end()) return found->second;
+  return Fail(ErrorCode::kNoSuchCatalog, "Catalog does not exist: {}", Printable(prefix));
+}
+
+Result<CatalogPtr> Registry::Find(store::CatalogId id) const {
+  for (const CatalogPtr& catalog : List()) {
+    if (catalog->id == id) return catalog;
+  }
+  return Fail(ErrorCode::kNoSuchCatalog, "Catalog {} does not exist", std::to_underlying(id));
+}
+
+Result<CatalogPtr> Registry::FindProject(std::string_view project) const {
+  if (auto found = Find(project); found && (*found)->is_default()) return found;
+  return Fail(ErrorCode::kNoSuchCatalog, "Project does not exist: {}", Printable(project));
+}
+
+Result<CatalogPtr> Registry::FindWarehouse(std::string_view warehouse) const {
+  if (warehouse.empty()) return Find(options_.default_project);
+  if (const Result<Location> location = Location::Parse(warehouse)) {
+    for (const CatalogPtr& catalog : List()) {
+      if (catalog->warehouse == location->uri()) return catalog;
+    }
+  }
+  return Find(warehouse);
+}
+
+std::vector<CatalogPtr> Registry::List() const {
+  const std::scoped_lock lock(mutex_);
+  return catalogs_ | std::views::values | std::ranges::to<std::vector>();
+}
+
+Result<CatalogPtr> Registry::CreateProject(const access::Principal& caller,
+                                           const std::string& project,
+                                           const CatalogSettings& settings) {
+  if (!IsSpelled(project, kProjectIdCharacters, kMaxProjectIdBytes)) {
+    return Invalid(
+        "Invalid project id `{}`: use up to {} lower-case letters, digits and hyphens, starting "
+        "with a letter and not ending in a hyphen",
+        Printable(project), kMaxProjectIdBytes);
+  }
+  const std::scoped_lock changing(change_mutex_);
+  if (Find(project)) return Fail(ErrorCode::kAlreadyExists, "Project already exists: {}", project);
+  return Create(caller, {.project = project, .name = project}, settings);
+}
+
+Result<CatalogPtr> Registry::CreateCatalog(const access::Principal& caller,
+                                           const std::string& project, const std::string& name,
+                                           const CatalogSettings& settings) {
+  if (!IsSpelled(name, kCatalogNameCharacters, kMaxCatalogNameBytes)) {
+    return Invalid(
+        "Invalid catalog name `{}`: use up to {} lower-case letters, digits, hyphens and "
+        "underscores, starting with a letter and not ending in a hyphen",
+        Printable(name), kMaxCatalogNameBytes);
+  }
+  const std::scoped_lock changing(change_mutex_);
+  TARN_TRY(FindProject(project));
+  if (name == project || Find(project + "." + name)) {
+    return Fail(ErrorCode::kAlreadyExists, "Catalog already exists: {}.{}", project, name);
+  }
+  return Create(caller, {.project = project, .name = name}, settings);
+}
+
+Status Registry::DeleteProject(const access::Principal& caller, std::string_view project) {
+  const std::scoped_lock changing(change_mutex_);
+  const CatalogPtr catalog = TARN_TRY(FindProject(project));
+  if (project == options_.default_project) {
+    return Invalid("Cannot delete {}: it is the server's default project", project);
+  }
+  for (const CatalogPtr& other : List()) {
+    if (other->project == project && !other->is_default()) {
+      return Fail(ErrorCode::kNotEmpty, "Project {} is not empty: it has catalog {}", project,
+                  other->name);
+    }
+  }
+  return Delete(caller, *catalog);
+}
+
+Status Registry::DeleteCatalog(const access::Principal& caller, std::string_view project,
+                               std::string_view name) {
+  const std::scoped_lock changing(change_mutex_);
+  if (name == project) return Invalid("A default catalog is deleted only with its project");
+  const CatalogPtr catalog = TARN_TRY(Find(fmt::format("{}.{}", project, name)));
+  return Delete(caller, *catalog);
+}
+
+Result<Catalog> Registry::Fenced(store::CatalogRecord record) const {
+  std::vector<std::string> roots = options_.allowed_locations;
+  roots.append_range(record.allowed_locations);
+  roots.push_back(record.warehouse);
+  storage::Fence fence = TARN_TRY(storage::Fence::Make(roots, options_.private_dir));
+  return Catalog{std::move(record), std::move(fence)};
+}
+
+Status Registry::Reload() {
+  Catalogs catalogs;
+  for (store::CatalogRecord& record : TARN_TRY(store_.Read(&store::ListCatalogs))) {
+    auto catalog = std::make_shared<const Catalog>(TARN_TRY(Fenced(std::move(record))));
+    catalogs.emplace(catalog->Prefix(), catalog);
+  }
+  const std::scoped_lock lock(mutex_);
+  catalogs_ = std::move(catalogs);
+  return {};
+}
+
+// Tables stay where they are, so a catalog that may have any keeps its reach to the old place.
+Status Registry::MoveWarehouse(const Catalog& catalog, const std::string& warehouse) {
+  store::CatalogRecord record = catalog;
+  record.warehouse = TARN_TRY(Location::Parse(warehouse)).uri();
+  if (record.warehouse == catalog.warehouse) return {};
+  Catalog moved = TARN_TRY(Fenced(std::move(record)));
+  return Change(access::Principal::Administrator(), moved, "update", [&](store::Transaction& tx) {
+    if (!RequireEmpty(tx, catalog) &&
+        !std::ranges::contains(moved.allowed_locations, catalog.warehouse)) {
+      LogInfo("the former warehouse {} remains an allowed location", catalog.warehouse);
+      moved.allowed_locations.push_back(catalog.warehouse);
+    }
+    return store::UpdateCatalogLocations(tx, moved);
+  });
+}
+
+Result<CatalogPtr> Registry::Create(const access::Principal& caller, store::CatalogRecord record,
+                                    const CatalogSettings& settings) {
+  const std::string prefix = PrefixOf(record);
+  const std::string warehouse = settings.warehouse.value_or(options_.warehouses_dir / prefix);
+  record.warehouse = TARN_TRY(Location::Parse(warehouse)).uri();
+  record.allowed_locations = settings.allowed_locations;
+  record.case_insensitive = settings.case_insensitive;
+  const Catalog catalog = TARN_TRY(Fenced(std::move(record)));
+  TARN_TRY(Change(caller, catalog, "create", [&](store::Transaction& tx) -> Status {
+    if (catalog.is_default()) TARN_TRY(store::InsertProject(tx, catalog.project, clock_.Now()));
+    TARN_TRY(store::InsertCatalog(tx, catalog, clock_.Now()));
+    return {};
+  }));
+  return Find(prefix);
+}
+
+Status Registry::Delete(const access::Principal& caller, const Catalog& catalog) {
+  return Change(caller, catalog, "delete", [&](store::Transaction& tx) -> Status {
+    TARN_TRY(RequireEmpty(tx, catalog));
+    TARN_TRY(store::DeleteCatalog(tx, catalog.id));
+    return catalog.is_default() ? store::DeleteProject(tx, catalog.project) : Status();
+  });
+}
+
+Status Registry::Change(const access::Principal& caller, const Catalog& catalog,
+                        std::string_view verb, const store::Store::Work& work) {
+  const Status written = store_.Write([&](store::Transaction& tx) -> Status {
+    TARN_TRY(work(tx));
+    return store::AppendChange(
+        tx, {.at = clock_.Now(),
+             .principal = caller.email,
+             .project = catalog.project,
+             .action = fmt::format("{}.{}", catalog.is_default() ? "project" : "catalog", verb),
+             .resource = catalog.Prefix(),
+             .detail = catalog.warehouse});
+  });
+  const Status reloaded = Reload();  // Also after a failure, which may have been a success.
+  return written ? reloaded : written;
+}
+
+}  // namespace tarn::catalog

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "access/principal.h"
+#include "base/clock.h"
+#include "catalog/catalog.h"
+#include "store/store.h"
+
+namespace tarn::catalog {
+
+struct CatalogSettings {
+  std::optional<std::string> warehouse;  // By default, a folder of its own under the server's.
+  std::vector<std::string> allowed_locations;
+  bool case_insensitive = false;
+};
+
+struct RegistryOptions {
+  std::string default_project;
+  std::optional<std::string> default_warehouse;  // If empty, that catalog keeps the one it has.
+  std::filesystem::path warehouses_dir;
+  std::filesystem::path private_dir;
+  std::vector<std::string> allowed_locations;  // For every catalog.
+};
+
+// The server's projects and their catalogs, all held in memory. A project exists exactly as long as
+// its default catalog. Thread-safe; look-ups never wait for the store.
+class Registry {
+ public:
+  Registry(store::Store& store, const Clock& clock, RegistryOptions options);
+
+  // Loads the catalogs, and brings the default project into line with the options.
+  Status Open();
+
+  // All fail with kNoSuchCatalog.
+  Result<CatalogPtr> Find(std::string_view prefix) const;
+  Result<CatalogPtr> Find(store::CatalogId id) const;
+  Result<CatalogPtr> FindProject(std::string_view project) const;
+
+  // What a client's `warehouse` setting means: a prefix, a catalog's warehouse location, or, if
+  // empty, the default project's default catalog.
+  Result<CatalogPtr> FindWarehouse(std::string_view warehouse) const;
+
+  // In order of prefix.
+  std::vector<CatalogPtr> List() const;
+
+  // Returns the new project's default catalog.
+  Result<CatalogPtr> CreateProject(const access::Principal& caller, const std::string& project,
+                                   const CatalogSettings& settings);
+  Result<CatalogPtr> CreateCatalog(const access::Principal& caller, const std::string& project,
+                                   const std::string& name, const CatalogSettings& settings);
+
+  // Only what is empty can be deleted.
+  Status DeleteProject(const access::Principal& caller, std::string_view project);
+  Status DeleteCatalog(const access::Principal& caller, std::string_view project,
+                       std::string_view name);
+
+ private:
+  using Catalogs = std::map<std::string, CatalogPtr, std::less<>>;
+
+  Result<Catalog> Fenced(store::CatalogRecord record) const;
+  Status Reload();
+  Status MoveWarehouse(const Catalog& catalog, const std::string& warehouse);
+  Result<CatalogPtr> Create(const access::Principal& caller, store::CatalogRecord record,
+                            const CatalogSettings& settings);
+  Status Delete(const access::Principal& caller, const Catalog& catalog);
+  Status Change(const access::Principal& caller, const Catalog& catalog, std::string_view verb,
+                const store::Store::Work& work);
+
+  store::Store& store_;
+  const Clock& clock_;
+  const RegistryOptions options_;
+
+  std::mutex change_mutex_;   // Held across a change and the reload that follows it.
+  mutable std::mutex mutex_;  // Guards `catalogs_`.
+  Catalogs catalogs_;
+};
+
+}  // namespace tarn::catalog

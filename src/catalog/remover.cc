@@ -1,0 +1,86 @@
+#include "catalog/remover.h"
+
+#include <array>
+
+#include "base/on_exit.h"
+#include "catalog/purge.h"
+#include "catalog/resolve.h"
+
+namespace tarn::catalog {
+
+using store::Transaction;
+
+Status Remover::Rename(const Call& call, EntryKind kind, const EntryName& from,
+                       const EntryName& to) {
+  TARN_TRY(ValidateName(to));
+  return journal_.Once(call, [&] {
+    const std::array names = {from, to};
+    const auto guard = entries_.Lock(call, names);
+    return Rewrite(call, names, [&](Transaction& tx) { return Move(tx, call, kind, from, to); });
+  });
+}
+
+Status Remover::Drop(const Call& call, EntryKind kind, const EntryName& name, Files files) {
+  const auto drop = [&](Transaction& tx) -> Status {
+    const store::EntryRecord record = TARN_TRY(ResolveEntry(tx, call, kind, name));
+    if (files == Files::kPurge) {
+      TARN_TRY(SchedulePurge(tx, *call.catalog, name, record, backend_.clock.Now()));
+    }
+    return Delete(tx, call, name, record, files == Files::kPurge ? "purge" : "drop");
+  };
+  TARN_TRY(journal_.Once(call, [&] {
+    const auto guard = entries_.Lock(call, name);
+    return Rewrite(call, std::span(&name, 1), drop);
+  }));
+  if (files == Files::kPurge) janitor_.RunNow();
+  return {};
+}
+
+Result<EntryPtr> Remover::Unregister(const Call& call, const EntryName& name) {
+  const auto run = [&]() -> Result<EntryPtr> {
+    const auto guard = entries_.Lock(call, name);
+    EntryPtr last = TARN_TRY(entries_.LoadLocked(call, EntryKind::kTable, name));
+    TARN_TRY(Rewrite(call, std::span(&name, 1), [&](Transaction& tx) {
+      return Delete(tx, call, name, last->record, "unregister");
+    }));
+    return last;
+  };
+  return journal_.Once(call, run, [&](const std::string& file) {
+    return entries_.LoadSince(call, EntryKind::kTable, name, file);
+  });
+}
+
+Status Remover::Move(Transaction& tx, const Call& call, EntryKind kind, const EntryName& from,
+                     const EntryName& to) const {
+  const store::EntryRecord record = TARN_TRY(ResolveEntry(tx, call, kind, from));
+  const NamespacePath space = TARN_TRY(ResolveNamespace(tx, call, to.space));
+  // An entry is not in its own way: where case does not count, this is how to change its spelling.
+  if (const auto other = TARN_TRY(TracePath(tx, call, to)).record;
+      other && other->id != record.id) {
+    return Fail(ErrorCode::kAlreadyExists, "Cannot rename {} to {}. {} already exists",
+                Display(from), Display(to), Display(other->kind));
+  }
+  TARN_TRY(store::MoveEntry(tx, record.id, space.last(), to.name));
+  TARN_TRY(journal_.Log(
+      tx, call,
+      {.action = ActionOn(kind, "rename"), .name = Display(from), .detail = Display(to)}));
+  return journal_.KeepReceipt(tx, call);
+}
+
+Status Remover::Delete(Transaction& tx, const Call& call, const EntryName& name,
+                       const store::EntryRecord& record, std::string_view verb) const {
+  TARN_TRY(store::DeleteEntry(tx, record.id));
+  TARN_TRY(journal_.Log(tx, call,
+                        {.action = ActionOn(record.kind, verb),
+                         .name = Display(name),
+                         .detail = record.metadata_location}));
+  return journal_.KeepReceipt(tx, call, record.metadata_location);
+}
+
+Status Remover::Rewrite(const Call& call, std::span<const EntryName> names,
+                        const store::Store::Work& work) {
+  const OnExit forget([&] { entries_.Forget(call, names); });
+  return backend_.store.Write(work);
+}
+
+}  // namespace tarn::catalog
