@@ -37,7 +37,7 @@ void Tidy(boost::json::object& snapshot) {
   }
 }
 
-Result<std::shared_ptr<const Snapshot>> ReadSnapshot(JsonObject json) {
+Result<std::shared_ptr<const Snapshot>> ReadAddedSnapshot(JsonObject json) {
   boost::json::object snapshot(json.raw(), boost::json::storage_ptr());
   Tidy(snapshot);
   const std::string text = TARN_TRY(ReadOpaque(snapshot));
@@ -119,7 +119,7 @@ const std::map<std::string_view, UpdateReader>& UpdateReaders() {
       {"remove-partition-specs", {"spec-ids", From<RemovePartitionSpecs, ReadIds<SpecId>>}},
       {"add-sort-order", {"sort-order", FromObject<AddSortOrder, ReadSortOrder>}},
       {"set-default-sort-order", {"sort-order-id", From<SetDefaultSortOrder, ReadId<SortOrderId>>}},
-      {"add-snapshot", {"snapshot", FromObject<AddSnapshot, ReadSnapshot>}},
+      {"add-snapshot", {"snapshot", FromObject<AddSnapshot, ReadAddedSnapshot>}},
       {"remove-snapshots", {"snapshot-ids", From<RemoveSnapshots, ReadIds<SnapshotId>>}},
       {"remove-snapshot-ref", {"ref-name", From<RemoveSnapshotRef, ReadString>}},
       {"set-statistics", {"statistics", FromObject<SetStatistics, ReadStatistics>}},
