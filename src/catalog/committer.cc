@@ -78,8 +78,7 @@ Result<EntryPtr> Committer::CommitOne(const Call& call, const NamedCommit& chang
             ? Transact(call, std::span(&change, 1)).transform([](auto all) { return all.front(); })
             : Enqueue(call, change);
     if (!Refused(result) || !IsUnique(change.commit)) return result;
-    // The table may no longer show that this commit landed: it may be renamed, or the snapshot
-    // expired. The change log still does.
+    // A copy of a request that has landed succeeds, whatever stood in its way.
     const std::optional<std::string> file = TARN_TRY(journal_.FindLanded(call));
     return file ? replay(*file) : result;
   };
@@ -104,31 +103,45 @@ std::size_t Committer::Pending(const Call& call, EntryKind kind, const EntryName
   return queues_.Pending(QueueKey(call, kind, name));
 }
 
+Status Committer::RequireNew(const Call& call, std::span<const NamedCommit> changes) const {
+  const bool unique = std::ranges::any_of(changes, IsUnique, &NamedCommit::commit);
+  if (!unique || !TARN_TRY(journal_.FindLanded(call))) return {};
+  return Fail(ErrorCode::kCommitConflict, "This request has landed before");
+}
+
 Result<EntryPtr> Committer::Enqueue(const Call& call, const NamedCommit& change) {
+  TARN_TRY(RequireNew(call, std::span(&change, 1)));
   Job job{.call = call, .change = change};
   queues_.Join(QueueKey(call, KindOf(change.commit), change.name), job,
                [&](std::span<Job* const> jobs) {
                  const auto guard = entries_.Lock(call, change.name);
                  RunBatch(jobs);
                });
+  // The snapshots may be there from a copy of this request that was just ahead in the queue.
+  if (FailedWith(job.changed, ErrorCode::kCommitUnknown)) {
+    TARN_TRY(RequireNew(call, std::span(&change, 1)));
+  }
   return std::move(job.result);
 }
 
 void Committer::RunBatch(std::span<Job* const> jobs) {
   const Result<EntryPtr> outcome = PublishBatch(jobs);
   if (Refused(outcome) && jobs.size() > 1) {
-    // One commit is at fault, by a location that cannot be written, say. It should fail alone.
+    // Some commit is at fault, or needs checks of its own. It must not take the others with it.
     for (Job* const& job : jobs) RunBatch(std::span(&job, 1));
     return;
   }
-  for (Job* job : jobs)
-    job->result = job->changed ? outcome : std::unexpected(job->changed.error());
+  // After a fault, even a refusal may rest on changes that never landed.
+  for (Job* job : jobs) {
+    job->result = job->changed || !outcome ? outcome : std::unexpected(job->changed.error());
+  }
 }
 
 Result<EntryPtr> Committer::PublishBatch(std::span<Job* const> jobs) {
   const Job& first = *jobs.front();
   Draft draft = TARN_TRY(Begin(first.call, first.change));
   for (Job* job : jobs) job->changed = draft.Apply(job->change.commit, backend_.clock.Now());
+  if (draft.moved() && jobs.size() > 1) return Invalid("Each new location is checked on its own");
   if (std::ranges::none_of(jobs, [](const Job* job) { return job->changed.has_value(); })) {
     return draft.base();
   }
@@ -148,6 +161,7 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
   std::vector<EntryName> names;
   for (const NamedCommit& change : changes) names.push_back(change.name);
   const auto guard = entries_.Lock(call, names);
+  TARN_TRY(RequireNew(call, changes));
 
   std::vector<Draft> drafts;
   std::map<std::string, std::size_t> draft_of;  // A transaction may name a table twice.
@@ -158,10 +172,7 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
     if (first) drafts.push_back(TARN_TRY(Begin(call, change)));
     Draft& draft = drafts[slot->second];
     const bool created = first && !draft.base();
-    // If one part has landed so has the rest, which need not show it and must not be applied again.
-    if (!created && draft.HasLanded(change.commit) && TARN_TRY(journal_.FindLanded(call))) {
-      return std::vector{draft.base()};
-    }
+
     if (created || TARN_TRY(draft.Apply(change.commit, backend_.clock.Now()))) {
       applied.emplace_back(&change, slot->second);
     }

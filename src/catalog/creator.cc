@@ -59,7 +59,7 @@ Result<Metadata> Creator::Stage(const Call& call, NewEntry entry) const {
   const std::string now = FormatTimestamp(backend_.clock.Now());
   std::visit([&](auto& each) { each.properties.try_emplace("created-at", now); }, entry.definition);
   Metadata metadata = TARN_TRY(Build(call, entry));
-  TARN_TRY(AdmitLocations(*call.catalog, metadata));
+  TARN_TRY(AdmitLocations(backend_.files, *call.catalog, metadata));
   return metadata;
 }
 

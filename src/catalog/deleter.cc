@@ -14,12 +14,13 @@ bool AllowsDeletion(const Metadata& metadata) {
 }
 
 Result<Deleter> Deleter::For(const Backend& backend, std::optional<store::EntryId> self,
-                             std::span<const std::string> locations, Depth depth) {
+                             std::string_view uuid, std::span<const std::string> locations,
+                             Depth depth) {
   Deleter deleter(backend);
   for (const std::string& uri : locations)
     deleter.locations_.insert(TARN_TRY(Location::Parse(uri)));
-  const auto neighbours =
-      TARN_TRY(backend.store.Read([&](store::Transaction& tx) { return deleter.Neighbours(tx); }));
+  const auto neighbours = TARN_TRY(
+      backend.store.Read([&](store::Transaction& tx) { return deleter.Neighbours(tx, uuid); }));
   std::set<std::optional<store::EntryId>> seen = {self};
   for (const store::Claimant& neighbour : neighbours) {
     if (seen.insert(neighbour.entry).second) TARN_TRY(deleter.SpareFilesOf(neighbour, depth));
@@ -46,8 +47,9 @@ Status Deleter::Delete(const Location& file) {
   return removed || IsRefusal(removed.error().code) ? Status() : removed;
 }
 
-Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx) const {
-  std::vector<store::Claimant> neighbours;
+Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx,
+                                                         std::string_view uuid) const {
+  std::vector<store::Claimant> neighbours = TARN_TRY(store::RegistrationsOf(tx, uuid));
   for (const Location& location : locations_) {
     for (std::optional<Location> at = location; at; at = at->Parent()) {
       neighbours.append_range(TARN_TRY(store::ClaimantsOf(tx, at->uri())));

@@ -20,7 +20,7 @@ bool AllowsDeletion(const Metadata& metadata);
 
 // The only way in which a table's files are deleted. It passes over a file that the table does not
 // own, and one that a neighbour reaches: a table or view whose location equals or encloses one of
-// this table's. For one thread.
+// this table's, or that has the same UUID. For one thread.
 class Deleter {
  public:
   enum class Depth : std::uint8_t { kMetadataFiles, kAllFiles };
@@ -29,7 +29,8 @@ class Deleter {
   // table's row, unless it is dropped. Refuses if a neighbour cannot be read, since nothing is then
   // known to be safe.
   static Result<Deleter> For(const Backend& backend, std::optional<store::EntryId> self,
-                             std::span<const std::string> locations, Depth depth);
+                             std::string_view uuid, std::span<const std::string> locations,
+                             Depth depth);
 
   // Whether the file lies in one of the table's locations, and in no longer one of another's.
   Result<bool> Owns(const Location& file);
@@ -39,7 +40,8 @@ class Deleter {
  private:
   explicit Deleter(const Backend& backend) : backend_(backend) {}
 
-  Result<std::vector<store::Claimant>> Neighbours(store::Transaction& tx) const;
+  Result<std::vector<store::Claimant>> Neighbours(store::Transaction& tx,
+                                                  std::string_view uuid) const;
   Status SpareFilesOf(const store::Claimant& neighbour, Depth depth);
   bool Encloses(const Location& file) const;
   Result<bool> OwnsFolder(store::Transaction& tx, const Location& folder) const;

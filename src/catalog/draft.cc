@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/locations.h"
 #include "catalog/metadata_files.h"
 
 namespace tarn::catalog {
@@ -15,6 +16,15 @@ template <class Update>
 bool Has(const TableCommit& commit) {
   return std::ranges::any_of(commit.updates, [](const iceberg::TableUpdate& update) {
     return std::holds_alternative<Update>(update);
+  });
+}
+
+// Whether the commit only adds snapshots and moves branches that the table has.
+bool IsPlainAppend(const TableMetadata& table, const TableCommit& commit) {
+  return std::ranges::all_of(commit.updates, [&](const iceberg::TableUpdate& update) {
+    const auto* set_ref = std::get_if<iceberg::SetSnapshotRef>(&update);
+    return set_ref != nullptr ? table.refs.contains(set_ref->name)
+                              : std::holds_alternative<iceberg::AddSnapshot>(update);
   });
 }
 
@@ -34,15 +44,17 @@ bool IsUnique(const Commit& commit) {
                               (iceberg::IsCreate(*table) && Has<iceberg::AssignUuid>(*table)));
 }
 
-bool Draft::HasLanded(const Commit& commit) const {
-  const auto* table = std::get_if<TableMetadata>(&current());
-  return table != nullptr && iceberg::HasLanded(*table, std::get<TableCommit>(commit));
-}
-
 Result<bool> Draft::Apply(const Commit& commit, Timestamp now) {
-  if (HasLanded(commit)) return false;
+  if (const auto* table = std::get_if<TableMetadata>(&current());
+      table != nullptr && iceberg::HasLanded(*table, std::get<TableCommit>(commit))) {
+    if (IsPlainAppend(*table, std::get<TableCommit>(commit))) return false;
+    // Not a refusal, on which the client would delete files that the table uses.
+    return Fail(ErrorCode::kCommitUnknown, "{} has this commit's snapshots from another request",
+                Display(name_));
+  }
   std::optional<Metadata> applied = TARN_TRY(Applied(current(), commit, now));
   if (!applied) return false;
+  moved_ = moved_ || !SameLocations(current(), *applied);
   next_ = std::move(applied);
   return true;
 }
@@ -55,6 +67,7 @@ Result<std::optional<Revision>> Draft::Finish() {
   if (!base_) return revision;
 
   revision.base = base_->record;
+  revision.moves = moved_;
   if (auto* table = std::get_if<TableMetadata>(&revision.metadata)) {
     expired_files_ = iceberg::LogPreviousFile(
         *table, previous_file, std::get<TableMetadata>(base_->metadata).last_updated);

@@ -28,10 +28,12 @@ class Draft {
   const EntryName& name() const { return name_; }
   const EntryPtr& base() const { return base_; }
 
-  bool HasLanded(const Commit& commit) const;
+  // Whether any commit so far has changed where files go.
+  bool moved() const { return moved_; }
 
-  // Returns whether anything changed. A commit that has landed before changes nothing, and neither
-  // does one that fails. The commit must be of the entry's kind.
+  // Returns whether anything changed; a commit that fails changes nothing. One whose snapshots the
+  // table already has succeeds if it asks for nothing else, and otherwise gives kCommitUnknown. The
+  // commit must be of the entry's kind.
   Result<bool> Apply(const Commit& commit, Timestamp now);
 
   // Ends the draft. Empty if nothing changed.
@@ -46,6 +48,7 @@ class Draft {
   EntryName name_;
   EntryPtr base_;
   std::optional<Metadata> next_;
+  bool moved_ = false;
   std::vector<std::string> expired_files_;
 };
 

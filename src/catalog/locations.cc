@@ -1,5 +1,6 @@
 #include "catalog/locations.h"
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
@@ -61,7 +62,14 @@ std::string MetadataFolder(const Metadata& metadata) {
                 : WithoutTrailingSlashes(LocationOf(metadata)) + "/metadata";
 }
 
-Result<std::vector<Location>> AdmitLocations(const Catalog& catalog, const Metadata& metadata) {
+bool SameLocations(const Metadata& a, const Metadata& b) {
+  return LocationOf(a) == LocationOf(b) && std::ranges::all_of(kPathProperties, [&](auto key) {
+           return FindProperty(PropertiesOf(a), key) == FindProperty(PropertiesOf(b), key);
+         });
+}
+
+Result<std::vector<Location>> AdmitLocations(storage::ObjectStore& files, const Catalog& catalog,
+                                             const Metadata& metadata) {
   std::vector<Location> locations;
   locations.push_back(TARN_TRY(catalog.fence.Admit(LocationOf(metadata))));
   for (const std::string_view key : kPathProperties) {
@@ -70,6 +78,10 @@ Result<std::vector<Location>> AdmitLocations(const Catalog& catalog, const Metad
     Result<Location> location = catalog.fence.Admit(*path);
     if (!location) return Fail(location.error().code, "{}: {}", key, location.error().message);
     locations.push_back(*std::move(location));
+  }
+  for (const Location& location : locations) {
+    if (TARN_TRY(files.Exists(location)))
+      return Invalid("{} is a file, not a folder", location.uri());
   }
   return locations;
 }

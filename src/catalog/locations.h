@@ -7,6 +7,7 @@
 #include "base/location.h"
 #include "catalog/call.h"
 #include "catalog/metadata.h"
+#include "storage/object_store.h"
 #include "store/store.h"
 
 namespace tarn::catalog {
@@ -30,7 +31,12 @@ Result<Place> FindPlace(store::Store& store, const Call& call, EntryKind kind,
 // Where the next metadata file goes, without a slash at the end.
 std::string MetadataFolder(const Metadata& metadata);
 
-// The real names of the folders that the metadata sends writers to. Fails if one is fenced off.
-Result<std::vector<Location>> AdmitLocations(const Catalog& catalog, const Metadata& metadata);
+// Whether the two send writers to the same folders.
+bool SameLocations(const Metadata& a, const Metadata& b);
+
+// The real names of the folders that the metadata sends writers to. Fails if one is fenced off, or
+// lies behind a symbolic link.
+Result<std::vector<Location>> AdmitLocations(storage::ObjectStore& files, const Catalog& catalog,
+                                             const Metadata& metadata);
 
 }  // namespace tarn::catalog

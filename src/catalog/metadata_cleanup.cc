@@ -16,8 +16,8 @@ Status Delete(const Backend& backend, const Catalog& catalog, const Entry& table
               std::span<const std::string> files) {
   const auto locations = TARN_TRY(backend.store.Read(
       [&](store::Transaction& tx) { return store::LocationsOf(tx, table.record.id); }));
-  Deleter deleter =
-      TARN_TRY(Deleter::For(backend, table.record.id, locations, Deleter::Depth::kMetadataFiles));
+  Deleter deleter = TARN_TRY(Deleter::For(backend, table.record.id, UuidOf(table.metadata),
+                                          locations, Deleter::Depth::kMetadataFiles));
   for (const std::string& file : files) {
     const Result<Location> location = catalog.fence.Admit(file);
     if (location && IsMetadataFile(*location)) TARN_TRY(deleter.Delete(*location));

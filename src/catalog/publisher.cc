@@ -26,7 +26,10 @@ Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<R
   std::vector<Staged> staged;
   std::vector<EntryName> names;
   for (Revision& revision : revisions) {
-    std::vector<Location> folders = TARN_TRY(AdmitLocations(*call.catalog, revision.metadata));
+    std::vector<Location> folders;
+    if (revision.moves) {
+      folders = TARN_TRY(AdmitLocations(backend_.files, *call.catalog, revision.metadata));
+    }
     Location file = TARN_TRY(call.catalog->fence.Admit(revision.file));
     SharedBytes json = SerializeMetadata(revision.metadata);
     names.push_back(revision.name);
@@ -70,7 +73,11 @@ Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged)
   const Revision& revision = staged.revision;
   const Timestamp now = backend_.clock.Now();
   store::EntryRecord& record = staged.record;
-  if (revision.registered) TARN_TRY(RequireNotBeingPurged(tx, staged.folders));
+  if (revision.registered) {
+    TARN_TRY(RequireNotBeingPurged(tx, staged.folders));
+    // A whole purge may have run since the file was read.
+    if (!TARN_TRY(backend_.files.Exists(staged.file))) return MissingMetadataFile(revision.file);
+  }
   if (revision.base) {
     if (!TARN_TRY(store::SwapMetadata(tx, *revision.base, revision.file, now))) {
       return Fail(ErrorCode::kCommitConflict, "Cannot commit {}: it changed meanwhile",
@@ -91,6 +98,7 @@ Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged)
   for (const Location& folder : staged.folders) {
     TARN_TRY(store::ClaimLocation(tx, record.id, folder.uri()));
   }
+  if (revision.moves) TARN_TRY(store::SetEntryUuid(tx, record.id, UuidOf(revision.metadata)));
   return {};
 }
 

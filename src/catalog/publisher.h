@@ -18,6 +18,7 @@ struct Revision {
   Metadata metadata;
   std::string file;
   bool registered = false;  // The file is there already, and is not ours to remove.
+  bool moves = true;        // Its locations may be new to the entry.
 };
 
 // The one way in which a metadata pointer is set. Thread-safe.

@@ -17,8 +17,8 @@ Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std:
       ReadMetadataFile(backend.files, *catalog, EntryKind::kTable, purge.metadata_location));
   if (!AllowsDeletion(metadata)) return Invalid("gc.enabled is false");
 
-  Deleter deleter =
-      TARN_TRY(Deleter::For(backend, std::nullopt, purge.locations, Deleter::Depth::kAllFiles));
+  Deleter deleter = TARN_TRY(Deleter::For(backend, std::nullopt, UuidOf(metadata), purge.locations,
+                                          Deleter::Depth::kAllFiles));
   const Walk walk{.may_read = [&](const Location& file) { return deleter.Owns(file); },
                   .visit = [&](const Location& file) -> Status {
                     if (stop.stop_requested()) return Fail(ErrorCode::kOverloaded, "shutting down");

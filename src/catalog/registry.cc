@@ -148,7 +148,11 @@ Result<Catalog> Registry::Fenced(store::CatalogRecord record) const {
 Status Registry::Reload() {
   Catalogs catalogs;
   for (store::CatalogRecord& record : TARN_TRY(store_.Read(&store::ListCatalogs))) {
-    auto catalog = std::make_shared<const Catalog>(TARN_TRY(Fenced(std::move(record))));
+    CatalogPtr catalog = Find(PrefixOf(record)).value_or(nullptr);
+    // A fence is not built again without need: links on the way to its roots may have changed.
+    if (!catalog || *catalog != record) {
+      catalog = std::make_shared<const Catalog>(TARN_TRY(Fenced(std::move(record))));
+    }
     catalogs.emplace(catalog->Prefix(), catalog);
   }
   const std::scoped_lock lock(mutex_);
@@ -209,7 +213,8 @@ Status Registry::Change(const access::Principal& caller, const Catalog& catalog,
              .detail = catalog.warehouse});
   });
   const Status reloaded = Reload();  // Also after a failure, which may have been a success.
-  return written ? reloaded : written;
+  if (!written || reloaded) return written;
+  return Fail(ErrorCode::kCommitUnknown, "{}", reloaded.error().message);
 }
 
 }  // namespace tarn::catalog

@@ -53,6 +53,8 @@ class TableDraft {
   Result<bool> Apply(const AssignUuid& update) {
     if (update.uuid == table_.uuid) return false;
     if (!IsUuid(update.uuid)) return Invalid("Cannot assign an invalid UUID: {}", update.uuid);
+    // Every Java client that holds the table would fail from then on.
+    if (!table_.uuid.empty()) return Invalid("Cannot reassign uuid");
     table_.uuid = update.uuid;
     return true;
   }
@@ -107,28 +109,6 @@ int InitialFormatVersion(const TableCommit& commit) {
   return kDefaultFormatVersion;
 }
 
-bool AssignsUuidOf(const TableMetadata& table, const TableCommit& commit) {
-  return std::ranges::any_of(commit.updates, [&](const TableUpdate& update) {
-    const auto* assign = std::get_if<AssignUuid>(&update);
-    return assign != nullptr && EqualsIgnoringAsciiCase(assign->uuid, table.uuid);
-  });
-}
-
-bool HasAddedSnapshots(const TableMetadata& table, const TableCommit& commit) {
-  std::map<SnapshotId, const Snapshot*> added;
-  for (const TableUpdate& update : commit.updates) {
-    if (const auto* add = std::get_if<AddSnapshot>(&update)) {
-      added.emplace(add->snapshot->id, add->snapshot.get());
-    }
-  }
-  const auto was_added = [&](const auto& stored) {
-    const auto found = added.find(stored->id);
-    return found != added.end() && found->second->manifest_list == stored->manifest_list &&
-           found->second->manifests == stored->manifests;
-  };
-  return !added.empty() && std::ranges::count_if(table.snapshots, was_added) == std::ssize(added);
-}
-
 }  // namespace
 
 bool IsCreate(const TableCommit& commit) {
@@ -159,7 +139,18 @@ Result<std::optional<TableMetadata>> Apply(const TableMetadata& base, const Tabl
 }
 
 bool HasLanded(const TableMetadata& table, const TableCommit& commit) {
-  return (IsCreate(commit) && AssignsUuidOf(table, commit)) || HasAddedSnapshots(table, commit);
+  std::map<SnapshotId, const Snapshot*> added;
+  for (const TableUpdate& update : commit.updates) {
+    if (const auto* add = std::get_if<AddSnapshot>(&update)) {
+      added.emplace(add->snapshot->id, add->snapshot.get());
+    }
+  }
+  const auto was_added = [&](const auto& stored) {
+    const auto found = added.find(stored->id);
+    return found != added.end() && found->second->manifest_list == stored->manifest_list &&
+           found->second->manifests == stored->manifests;
+  };
+  return !added.empty() && std::ranges::count_if(table.snapshots, was_added) == std::ssize(added);
 }
 
 }  // namespace tarn::iceberg

@@ -32,8 +32,7 @@ Result<TableMetadata> ApplyCreate(const TableCommit& commit, std::string default
 Result<std::optional<TableMetadata>> Apply(const TableMetadata& base, const TableCommit& commit,
                                            Timestamp now);
 
-// Whether `commit` is a replay: it adds snapshots and the table has them all, with the same
-// manifests, or it creates a table with this one's UUID.
+// Whether `commit` adds snapshots and the table has them all, with the same manifests.
 bool HasLanded(const TableMetadata& table, const TableCommit& commit);
 
 }  // namespace tarn::iceberg

@@ -16,6 +16,8 @@ struct CatalogRecord {
   std::string warehouse;
   std::vector<std::string> allowed_locations;
   bool case_insensitive = false;
+
+  bool operator==(const CatalogRecord&) const = default;
 };
 
 Status InsertProject(Transaction& tx, std::string_view id, Timestamp now);

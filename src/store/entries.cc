@@ -60,6 +60,10 @@ Result<bool> SwapMetadata(Transaction& tx, const EntryRecord& base, std::string_
   return changed == 1;
 }
 
+Status SetEntryUuid(Transaction& tx, EntryId id, std::string_view uuid) {
+  return tx.Execute("UPDATE entries SET uuid = NULLIF(?2, '') WHERE id = ?1", id, FoldCase(uuid));
+}
+
 Status MoveEntry(Transaction& tx, EntryId id, NamespaceId space, std::string_view name) {
   return tx.Execute("UPDATE entries SET namespace_id = ?2, name = ?3, folded = ?4 WHERE id = ?1",
                     id, space, name, FoldCase(name));

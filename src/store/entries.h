@@ -38,6 +38,7 @@ Result<EntryId> InsertEntry(Transaction& tx, const EntryRecord& entry, Timestamp
 // Points the entry at a new file, as version `base.version + 1`. False if it has moved on.
 Result<bool> SwapMetadata(Transaction& tx, const EntryRecord& base, std::string_view location,
                           Timestamp now);
+Status SetEntryUuid(Transaction& tx, EntryId id, std::string_view uuid);
 Status MoveEntry(Transaction& tx, EntryId id, NamespaceId space, std::string_view name);
 
 // Its locations go with it.

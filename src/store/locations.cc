@@ -1,5 +1,7 @@
 #include "store/locations.h"
 
+#include "base/text.h"
+
 namespace tarn::store {
 namespace {
 
@@ -24,6 +26,13 @@ Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view loca
                 "SELECT e.id, n.catalog_id FROM locations l JOIN entries e ON e.id = l.entry_id "
                 "JOIN namespaces n ON n.id = e.namespace_id WHERE l.location = ?1",
                 location);
+}
+
+Result<std::vector<Claimant>> RegistrationsOf(Transaction& tx, std::string_view uuid) {
+  return tx.All(ReadClaimant,
+                "SELECT e.id, n.catalog_id FROM entries e "
+                "JOIN namespaces n ON n.id = e.namespace_id WHERE e.uuid = ?1",
+                FoldCase(uuid));
 }
 
 }  // namespace tarn::store

@@ -24,4 +24,7 @@ Result<std::vector<std::string>> LocationsOf(Transaction& tx, EntryId entry);
 // The entries that have exactly this location.
 Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view location);
 
+// The entries with this UUID: registrations of one table, which share files wherever they now lie.
+Result<std::vector<Claimant>> RegistrationsOf(Transaction& tx, std::string_view uuid);
+
 }  // namespace tarn::store

@@ -21,7 +21,7 @@ constexpr RestError ToRest(ErrorCode code) {
   using enum ErrorCode;
   // clang-format off
   switch (code) {
-    case kInvalidArgument: return {400, "BadRequestException"};
+    case kInvalidArgument: return {400, "IllegalArgumentException"};
     case kContradictory:   return {422, "UnprocessableEntityException"};
     case kTooLarge:        return {413, "BadRequestException"};
     case kUnsupported:     return {400, "UnsupportedOperationException"};

@@ -62,7 +62,7 @@ Result<Commit> ReadCommit(JsonObject request, Reader<Requirement> read_requireme
   TARN_TRY(CheckPortable(request.raw()));
   Commit commit;
   commit.requirements = TARN_TRY(ReadObjectsIfAny(request, "requirements", read_requirement));
-  commit.updates = TARN_TRY(ReadObjectsIfAny(request, "updates", read_update));
+  commit.updates = TARN_TRY(ReadObjects(request, "updates", read_update));
   return commit;
 }
 

@@ -46,12 +46,14 @@ CREATE TABLE entries (
   name TEXT NOT NULL,
   folded TEXT NOT NULL,
   metadata_location TEXT NOT NULL,
+  uuid TEXT,
   version INTEGER NOT NULL,
   created_ms INTEGER NOT NULL,
   updated_ms INTEGER NOT NULL,
   UNIQUE (namespace_id, folded, name)
 ) STRICT;
 CREATE INDEX entries_by_name ON entries (namespace_id, kind, name);
+CREATE INDEX entries_by_uuid ON entries (uuid) WHERE uuid IS NOT NULL;
 
 CREATE TABLE locations (
   location TEXT NOT NULL,

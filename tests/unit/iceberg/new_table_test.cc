@@ -158,8 +158,9 @@ TEST(StagedCreate, KeepsTheClientsIdsUuidAndLocation) {
   EXPECT_EQ(table.location, "s3://b/t");
   EXPECT_EQ(table.last_column_id, FieldId{7});
   EXPECT_TRUE(table.properties.empty());
-  EXPECT_TRUE(HasLanded(table, commit));
-  EXPECT_FALSE(HasLanded(TableMetadata{.uuid = "other"}, commit));
+  EXPECT_THAT(
+      Try(table, R"({"action":"assign-uuid","uuid":"00000000-0000-4000-8000-000000000001"})"),
+      IsInvalid("Cannot reassign uuid"));
 }
 
 TEST(StagedCreate, FallsBackOnDefaultsButNeedsALayout) {
