@@ -34,9 +34,14 @@ def main(folder: Path) -> None:
             wait_for_orders(tarn, flink, more_than=0)
             read_orders(tarn, spark)
 
-            print("Tarn restarts. Flink carries on.")
-            tarn.restart()
-            wait_for_orders(tarn, flink, more_than=len(orders_by_pyiceberg(tarn)))
+            print("Tarn stops until a commit of Flink's has failed.")
+            tarn.stop()
+            flink.wait_for("a failure", lambda: "Connection refused" in flink.log.read_text())
+
+            print("Tarn restarts. Flink goes on from its last checkpoint.")
+            tarn.start()
+            for _ in ("the commit that failed", "a new one"):
+                wait_for_orders(tarn, flink, more_than=len(orders_by_pyiceberg(tarn)))
             read_orders(tarn, spark)
 
         show_customers(spark)

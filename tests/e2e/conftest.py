@@ -1,3 +1,4 @@
+import sqlite3  # noqa: F401  Before pyarrow, which would load the system's older C++ library.
 import uuid
 from pathlib import Path
 

@@ -63,9 +63,15 @@ def test_a_bad_name(api, namespace, name):
     failed(namespace.post("tables", bodies.new_table(name)), 400)
 
 
-@pytest.mark.parametrize("query", ["pageToken=&pageSize=-1", "pageToken=&pageSize=x", "parent=%FF"])
+@pytest.mark.parametrize("query", ["pageToken=&pageSize=-1", "pageToken=&pageSize=x"])
 def test_a_bad_query(api, query):
     failed(api.get(f"/namespaces?{query}"), 400)
+
+
+def test_a_name_that_is_not_utf8_gets_a_reply_that_is(api):
+    reply = api.get("/namespaces?parent=%FF")
+    failed(reply, 400, 404)
+    assert reply.content.isascii()
 
 
 def test_an_unknown_route_or_method(api, table):

@@ -101,8 +101,9 @@ def test_a_manifest_entry_in_another_table_is_spared(lake, folder, inner):
     owner = lake.write("owner", folder / inner)
     unlisted = stray_parquet(folder / inner / "data/uncommitted.parquet")
     thief.add_files([f"file://{unlisted}", *(t.file.file_path for t in owner.scan().plan_files())])
-    purge_and_check(lake, "thief", "owner")
-    assert unlisted.exists()
+    named, kept = lake.files("thief"), lake.files("owner") | {unlisted}
+    lake.purge("thief")
+    assert existing(named | kept) == kept
 
 
 def test_a_manifest_list_in_another_table_is_spared(lake):

@@ -41,6 +41,18 @@ def test_the_second_of_two_staged_tables_loses(namespace):
     assert namespace.table("t").metadata()["table-uuid"] == first["table-uuid"]
 
 
+def test_another_commit_of_a_staged_table_is_no_replay(namespace):
+    staged = ok(namespace.post("tables", bodies.new_table("t", stage_create=True)))["metadata"]
+    first, other = (
+        bodies.finish_staged(staged, *bodies.append(staged, n)["updates"]) for n in (1, 2)
+    )
+    table = namespace.table("t")
+    ok(table.post(first))
+    ok(table.post(first))
+    failed(table.post(other), 409)
+    assert table.snapshot_ids() == [1]
+
+
 def test_rename_moves_the_name_alone(api, namespace, table):
     before = table.metadata()
     destination = api.create_namespace(*namespace.levels, "child").table("u")

@@ -7,6 +7,9 @@ from support.bodies import update
 OTHER_UUID = "11111111-1111-4111-8111-111111111111"
 ABSENT_ID = 777
 
+# The reference goes on finding what these removed until the request ends.
+LAST_ACTIONS = ("remove-schemas", "remove-partition-specs")
+
 
 def a_moment_ago():
     """A client's timestamp, which cannot be mistaken for one from a server's clock."""
@@ -32,6 +35,7 @@ class RandomCommit:
         if self.chance(0.4) and favourite.__name__ not in chosen:
             chosen.insert(0, favourite.__name__)
         updates = [each for name in chosen for each in getattr(self, name)()]
+        updates.sort(key=lambda each: each["action"] in LAST_ACTIONS)
         return bodies.commit(*updates, requirements=self.requirements())
 
     def requirements(self):

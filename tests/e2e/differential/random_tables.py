@@ -26,6 +26,7 @@ class TableCommit(RandomCommit):
     def __init__(self, rng, metadata, folder):
         super().__init__(rng, metadata, folder)
         self.version = metadata["format-version"]
+        self.asserts_create = self.chance(0.02)
         current = metadata["current-schema-id"]
         self.schema = next(s for s in metadata["schemas"] if s["schema-id"] == current)
         self.properties = {
@@ -52,13 +53,14 @@ class TableCommit(RandomCommit):
             number("default-spec-id", "default-spec-id"),
             number("default-sort-order-id", "default-sort-order-id"),
         ]
-        return [requirement("create")] if self.chance(0.02) else self.rng.sample(every, 2)
+        return [requirement("create")] if self.asserts_create else self.rng.sample(every, 2)
 
     def some_snapshot(self):
         return self.some_id("snapshots", "snapshot-id")
 
     def move_identity(self):
-        yield update("assign-uuid", uuid=OWN_UUID)
+        if not self.asserts_create:  # Together they would make a replay of the table's creation.
+            yield update("assign-uuid", uuid=OWN_UUID)
         version = min(3, self.version + self.rng.choice([-1, 0, 0, 0, 1]))
         yield update("upgrade-format-version", format_version=version)
 
@@ -125,10 +127,11 @@ class TableCommit(RandomCommit):
         yield update("remove-snapshot-ref", ref_name=self.rng.choice(BRANCHES + TAGS))
 
     def move_remove_snapshot(self):
-        yield update("remove-snapshots", snapshot_ids=[self.some_snapshot()])
+        if self.ids("snapshots", "snapshot-id"):
+            yield update("remove-snapshots", snapshot_ids=[self.some_snapshot()])
 
     def move_remove_unused(self):
-        used = self.ids("snapshots", "schema-id")
+        used = [*self.ids("snapshots", "schema-id"), self.schema["schema-id"]]
         schemas = [each for each in self.ids("schemas", "schema-id") if each not in used]
         if schemas and self.chance(0.5):
             yield update("remove-schemas", schema_ids=[self.rng.choice(schemas)])

@@ -1,5 +1,7 @@
 """Where Tarn departs from the reference on purpose. docs/engines.md gives the reasons."""
 
+import uuid
+
 import pytest
 
 from differential.twins import Twins, canonical
@@ -117,5 +119,21 @@ def test_the_draft_of_version_4_is_refused(twins):
     assert "v4" in only_tarn_refuses(twins, update("upgrade-format-version", format_version=4))
 
 
-def test_a_uuid_must_be_one(twins):
-    assert "UUID" in only_tarn_refuses(twins, update("assign-uuid", uuid="mine"))
+def test_a_table_keeps_its_uuid(twins):
+    other = str(uuid.uuid4())
+    ours, _ = twins.send(bodies.commit(update("assign-uuid", uuid=other)))
+    failed(ours, 400)
+    assert [entry.metadata()["table-uuid"] == other for entry in twins.entries] == [False, True]
+
+
+def test_more_snapshots_may_be_removed_than_exist(twins):
+    commit = bodies.commit(update("remove-snapshots", snapshot_ids=[1, 2]))
+    assert only_tarn_accepts(twins, commit)["snapshots"] == []
+
+
+def test_a_schema_may_be_removed_and_added_again(twins):
+    add = update("add-schema", schema=struct(field(1, "id", "long")))
+    assert twins.commit(bodies.commit(add))
+    remove = update("remove-schemas", schema_ids=[1])
+    commit = bodies.commit(remove, add, update("set-current-schema", schema_id=1))
+    assert only_tarn_accepts(twins, commit)["current-schema-id"] == 1

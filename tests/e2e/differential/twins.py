@@ -4,7 +4,7 @@ import json
 import re
 import uuid
 
-from support.rest import failed, ok
+from support.rest import failed, local, ok
 
 # Stands for the UUID, which each server chooses for itself.
 OWN_UUID = "00000000-0000-4000-8000-000000000000"
@@ -29,7 +29,7 @@ def canonical(metadata):
 
 
 def without_file_uuid(location):
-    return re.sub(r"-[0-9a-f-]{36}(?=[.a-z]+$)", "", location)
+    return re.sub(r"-[0-9a-f-]{36}(?=[.a-z]+$)", "", str(local(location)))
 
 
 def comparable(reply):
@@ -107,8 +107,10 @@ class Twins:
         story = f"{json.dumps(body)}\nTarn: {ours.text[:400]}\nReference: {theirs.text[:400]}"
         assert ours.ok == theirs.ok, story
         if not ours.ok:
-            # The reference answers some bad input with 500; only its 409 tells clients something.
-            assert (ours.status_code == 409) == (theirs.status_code == 409), story
+            # Clients retry a 409 and nothing else. What the reference cannot parse gets a web
+            # page, before it has looked at any requirement.
+            if "json" in theirs.headers["Content-Type"]:
+                assert (ours.status_code == 409) == (theirs.status_code == 409), story
             failed(ours, 400, 409)
         return ours.ok
 
