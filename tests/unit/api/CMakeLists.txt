@@ -1,0 +1,1 @@
+tarn_test(api tarn_api tarn_json)

@@ -1,0 +1,1 @@
+tarn_test(store tarn_sqlite)

@@ -1,0 +1,163 @@
+#include <atomic>
+#include <thread>
+
+#include "store/catalogs.h"
+#include "store/entries.h"
+#include "store/locations.h"
+#include "store/namespaces.h"
+#include "store/sqlite/sqlite_store.h"
+#include "support/files.h"
+#include "support/matchers.h"
+#include "support/threads.h"
+
+namespace tarn::store {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr Timestamp kNow = FromMillis(1);
+
+class StoreTest : public testing::Test {
+ protected:
+  static Store::Work Add(const std::string& project) {
+    return [project](Transaction& tx) { return InsertProject(tx, project, kNow); };
+  }
+
+  static Store::Work AddAndRefuse(const std::string& project) {
+    return [project](Transaction& tx) -> Status {
+      TARN_TRY(InsertProject(tx, project, kNow));
+      return Invalid("refused");
+    };
+  }
+
+  static Result<Names> ListProjects(Transaction& tx) {
+    return tx.All(FirstText, "SELECT id FROM projects ORDER BY id");
+  }
+
+  Names Projects() { return Must(store_->Read(&ListProjects)); }
+
+  EntryRecord AddEntry(const std::string& name) {
+    return Must(store_->Write([&](Transaction& tx) -> Result<EntryRecord> {
+      TARN_TRY(InsertProject(tx, name, kNow));
+      const CatalogId catalog = TARN_TRY(InsertCatalog(tx, {.project = name, .name = name}, kNow));
+      EntryRecord entry{.name = name, .metadata_location = "v1.json"};
+      entry.namespace_id = TARN_TRY(InsertNamespace(tx, catalog, kRootNamespace, "shop", kNow));
+      entry.id = TARN_TRY(InsertEntry(tx, entry, kNow));
+      return entry;
+    }));
+  }
+
+  // The outcomes of `works`, run as one batch. The store does not show its queue, so this offers
+  // them behind another write, again and again, until they have all run on one thread. `works`
+  // must add nothing but projects.
+  std::vector<Status> Together(const std::vector<Store::Work>& works) {
+    while (true) {
+      std::vector<Status> outcomes(works.size());
+      std::vector<std::thread::id> runners;
+      std::atomic<std::size_t> started = 0;
+      std::vector<std::jthread> threads;
+      const auto write = [&](std::size_t i) {
+        ++started;
+        outcomes[i] = store_->Write([&](Transaction& tx) {
+          runners.push_back(std::this_thread::get_id());
+          return works[i](tx);
+        });
+      };
+      Must(store_->Write([&](Transaction& tx) {
+        for (std::size_t i = 0; i < works.size(); ++i) threads.emplace_back(write, i);
+        Await([&] { return started == works.size(); });
+        return tx.Execute("DELETE FROM projects");
+      }));
+      threads.clear();
+      if (std::ranges::count(runners, runners.front()) == std::ssize(runners)) return outcomes;
+    }
+  }
+
+  TempDir dir_;
+  std::unique_ptr<Store> store_ = Must(sqlite::OpenStore(dir_.path() / "catalog.db"));
+};
+
+TEST_F(StoreTest, OnlyWritesThatSucceededAreThereAfterReopening) {
+  EXPECT_THAT(store_->Write(Add("kept")), IsOk());
+  EXPECT_THAT(store_->Write(AddAndRefuse("undone")), FailsWith(ErrorCode::kInvalidArgument));
+  store_.reset();
+  store_ = Must(sqlite::OpenStore(dir_.path() / "catalog.db"));
+  EXPECT_EQ(Projects(), Names{"kept"});
+}
+
+TEST_F(StoreTest, WritesThatWaitTogetherShareOneTransaction) {
+  Names committed;
+  const auto add_and_look = [&](const std::string& project) -> Store::Work {
+    return [&, project](Transaction& tx) {
+      std::jthread([&] { committed = Projects(); }).join();
+      return InsertProject(tx, project, kNow);
+    };
+  };
+  Together({add_and_look("a"), add_and_look("b"), add_and_look("c")});
+  EXPECT_EQ(committed, Names{}) << "the last write saw an earlier one committed";
+  EXPECT_EQ(Projects(), (Names{"a", "b", "c"}));
+}
+
+TEST_F(StoreTest, WritesThatShareATransactionFailSeparately) {
+  const Store::Work broken = [](Transaction& tx) { return tx.Execute("DELETE FROM absent"); };
+  const std::vector<Status> outcomes = Together({Add("a"), AddAndRefuse("b"), broken, Add("c")});
+  EXPECT_THAT(outcomes[0], IsOk());
+  EXPECT_THAT(outcomes[1], FailsWith(ErrorCode::kInvalidArgument));
+  EXPECT_THAT(outcomes[2], FailsWith(ErrorCode::kIo));
+  EXPECT_THAT(outcomes[3], IsOk());
+  EXPECT_EQ(Projects(), (Names{"a", "c"}));
+}
+
+TEST_F(StoreTest, NoWriteIsAcknowledgedFromATransactionThatSqliteGaveUp) {
+  const Store::Work give_up = [](Transaction& tx) { return tx.Execute("ROLLBACK"); };
+  for (const Status& outcome : Together({Add("a"), give_up, Add("b")})) {
+    EXPECT_THAT(outcome, FailsWith(ErrorCode::kIo));
+  }
+  EXPECT_THAT(store_->Write(Add("later")), IsOk());
+  EXPECT_EQ(Projects(), Names{"later"});
+}
+
+TEST_F(StoreTest, AFailureOfTheCommitItselfIsAnUnknownOutcome) {
+  const Status written = store_->Write([](Transaction& tx) -> Status {
+    TARN_TRY(tx.Execute("PRAGMA defer_foreign_keys = ON"));
+    TARN_TRY(InsertCatalog(tx, {.project = "absent"}, kNow));
+    return {};
+  });
+  EXPECT_THAT(written, FailsWith(ErrorCode::kCommitUnknown));
+  EXPECT_THAT(store_->Write(Add("later")), IsOk());
+}
+
+TEST_F(StoreTest, AReadKeepsOneViewAndCannotWrite) {
+  const Names seen = Must(store_->Read([&](Transaction& tx) -> Result<Names> {
+    TARN_TRY(ListProjects(tx));
+    std::jthread([&] { Must(store_->Write(Add("new"))); }).join();
+    return ListProjects(tx);
+  }));
+  EXPECT_EQ(seen, Names{});
+  EXPECT_THAT(store_->Read(Add("other")), FailsWith(ErrorCode::kIo));
+  EXPECT_EQ(Projects(), Names{"new"});
+}
+
+TEST_F(StoreTest, TheSecondSwapFromOneBaseLoses) {
+  const EntryRecord base = AddEntry("sales");
+  const auto swap = [&](std::string_view file) {
+    return Must(store_->Write([&](Transaction& tx) { return SwapMetadata(tx, base, file, kNow); }));
+  };
+  EXPECT_TRUE(swap("a.json"));
+  EXPECT_FALSE(swap("b.json"));
+  const auto stored = Must(store_->Read([&](Transaction& tx) { return GetEntry(tx, base.id); }));
+  EXPECT_EQ(stored.value_or(base).metadata_location, "a.json");
+}
+
+TEST_F(StoreTest, ADeletedEntryLeavesNeitherItsLocationsNorItsId) {
+  const EntryId id = AddEntry("first").id;
+  Must(store_->Write([&](Transaction& tx) { return ClaimLocation(tx, id, "file:///t"); }));
+  const auto locations = [&](Transaction& tx) { return LocationsOf(tx, id); };
+  EXPECT_EQ(Must(store_->Read(locations)), Names{"file:///t"});
+  Must(store_->Write([&](Transaction& tx) { return DeleteEntry(tx, id); }));
+  EXPECT_EQ(Must(store_->Read(locations)), Names{});
+  EXPECT_NE(AddEntry("second").id, id);
+}
+
+}  // namespace
+}  // namespace tarn::store
