@@ -9,7 +9,7 @@
 namespace tarn::catalog {
 namespace {
 
-EntryKind KindOf(const NewEntry& entry) {
+EntryKind KindOfNew(const NewEntry& entry) {
   return std::holds_alternative<iceberg::TableDefinition>(entry.definition) ? EntryKind::kTable
                                                                             : EntryKind::kView;
 }
@@ -48,7 +48,7 @@ Result<EntryPtr> Creator::Add(const Call& call, EntryKind kind, const EntryName&
 }
 
 Result<EntryPtr> Creator::Create(const Call& call, const NewEntry& entry) {
-  return Add(call, KindOf(entry), entry.name, "create", [&]() -> Result<Revision> {
+  return Add(call, KindOfNew(entry), entry.name, "create", [&]() -> Result<Revision> {
     Metadata metadata = TARN_TRY(Build(call, entry));
     std::string file = TARN_TRY(NextMetadataFile(metadata, ""));
     return Revision{.name = entry.name, .metadata = std::move(metadata), .file = std::move(file)};
@@ -69,7 +69,7 @@ Result<EntryPtr> Creator::Register(const Call& call, const Registration& registr
 }
 
 Result<Metadata> Creator::Build(const Call& call, const NewEntry& entry) const {
-  Place place = TARN_TRY(FindPlace(backend_.store, call, KindOf(entry), entry.name));
+  Place place = TARN_TRY(FindPlace(backend_.store, call, KindOfNew(entry), entry.name));
   std::string location = entry.location.value_or(place.location);
   const Timestamp now = backend_.clock.Now();
   if (const auto* table = std::get_if<iceberg::TableDefinition>(&entry.definition)) {
