@@ -51,8 +51,8 @@ class TableDraft {
   }
 
   Result<bool> Apply(const AssignUuid& update) {
-    if (update.uuid == table_.uuid) return false;
     if (!IsUuid(update.uuid)) return Invalid("Cannot assign an invalid UUID: {}", update.uuid);
+    if (update.uuid == table_.uuid) return false;
     // Every Java client that holds the table would fail from then on.
     if (!table_.uuid.empty()) return Invalid("Cannot reassign uuid");
     table_.uuid = update.uuid;
@@ -120,8 +120,11 @@ Result<TableMetadata> ApplyCreate(const TableCommit& commit, std::string default
   if (!std::ranges::all_of(commit.requirements, IsAssertCreate)) {
     return Invalid("Invalid create requirements: assert-create must be the only one");
   }
+  const bool assigns_uuid = std::ranges::any_of(commit.updates, [](const TableUpdate& update) {
+    return std::holds_alternative<AssignUuid>(update);
+  });
   TableMetadata table{.format_version = InitialFormatVersion(commit),
-                      .uuid = std::move(default_uuid),
+                      .uuid = assigns_uuid ? "" : std::move(default_uuid),
                       .location = StripTrailingSlashes(std::move(default_location))};
   std::ignore = TARN_TRY(Update(table, commit.updates, now));
   return table;
