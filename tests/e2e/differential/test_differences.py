@@ -134,6 +134,5 @@ def test_more_snapshots_may_be_removed_than_exist(twins):
 def test_a_schema_may_be_removed_and_added_again(twins):
     add = update("add-schema", schema=struct(field(1, "id", "long")))
     assert twins.commit(bodies.commit(add))
-    remove = update("remove-schemas", schema_ids=[1])
-    commit = bodies.commit(remove, add, update("set-current-schema", schema_id=1))
-    assert only_tarn_accepts(twins, commit)["current-schema-id"] == 1
+    ours, theirs = both_accept(twins, bodies.commit(update("remove-schemas", schema_ids=[1]), add))
+    assert (len(ours["schemas"]), len(theirs["schemas"])) == (2, 1)
