@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string_view>
+
+namespace tarn::access {
+
+// Something that a call needs the right to do. Google has two families of permissions for one
+// catalog, and either name grants it.
+struct Permission {
+  std::string_view name;
+  std::string_view alias;
+};
+
+// clang-format off
+constexpr Permission kNamespacesCreate{"bigquery.datasets.create", "biglake.namespaces.create"};
+constexpr Permission kNamespacesGet{"bigquery.datasets.get", "biglake.namespaces.get"};
+constexpr Permission kNamespacesUpdate{"bigquery.datasets.update", "biglake.namespaces.update"};
+constexpr Permission kNamespacesDelete{"bigquery.datasets.delete", "biglake.namespaces.delete"};
+constexpr Permission kNamespacesGetPolicy{"bigquery.datasets.getIamPolicy", "biglake.namespaces.getIamPolicy"};
+constexpr Permission kNamespacesSetPolicy{"bigquery.datasets.setIamPolicy", "biglake.namespaces.setIamPolicy"};
+
+// For views too.
+constexpr Permission kTablesCreate{"bigquery.tables.create", "biglake.tables.create"};
+constexpr Permission kTablesRegister{"bigquery.tables.create", "biglake.tables.register"};
+constexpr Permission kTablesList{"bigquery.tables.list", "biglake.tables.list"};
+constexpr Permission kTablesGet{"bigquery.tables.get", "biglake.tables.get"};
+constexpr Permission kTablesGetData{"bigquery.tables.getData", "biglake.tables.getData"};
+constexpr Permission kTablesUpdate{"bigquery.tables.update", "biglake.tables.update"};
+constexpr Permission kTablesUpdateData{"bigquery.tables.updateData", "biglake.tables.updateData"};
+constexpr Permission kTablesDelete{"bigquery.tables.delete", "biglake.tables.delete"};
+constexpr Permission kTablesGetPolicy{"bigquery.tables.getIamPolicy", "biglake.tables.getIamPolicy"};
+constexpr Permission kTablesSetPolicy{"bigquery.tables.setIamPolicy", "biglake.tables.setIamPolicy"};
+
+constexpr Permission kProjectsGet{"resourcemanager.projects.get"};
+constexpr Permission kProjectsGetPolicy{"resourcemanager.projects.getIamPolicy"};
+constexpr Permission kProjectsSetPolicy{"resourcemanager.projects.setIamPolicy"};
+constexpr Permission kServicesEnable{"serviceusage.services.enable"};
+constexpr Permission kAuditRead{"logging.privateLogEntries.list"};
+
+constexpr Permission kRolesCreate{"iam.roles.create"};
+constexpr Permission kRolesList{"iam.roles.list"};
+constexpr Permission kRolesGet{"iam.roles.get"};
+constexpr Permission kRolesUpdate{"iam.roles.update"};
+constexpr Permission kRolesDelete{"iam.roles.delete"};
+
+constexpr Permission kAccountsCreate{"iam.serviceAccounts.create"};
+constexpr Permission kAccountsList{"iam.serviceAccounts.list"};
+constexpr Permission kAccountsGet{"iam.serviceAccounts.get"};
+constexpr Permission kAccountsEnable{"iam.serviceAccounts.enable"};
+constexpr Permission kAccountsDisable{"iam.serviceAccounts.disable"};
+constexpr Permission kAccountsDelete{"iam.serviceAccounts.delete"};
+
+// For client secrets too.
+constexpr Permission kKeysCreate{"iam.serviceAccountKeys.create"};
+constexpr Permission kKeysList{"iam.serviceAccountKeys.list"};
+constexpr Permission kKeysGet{"iam.serviceAccountKeys.get"};
+constexpr Permission kKeysEnable{"iam.serviceAccountKeys.enable"};
+constexpr Permission kKeysDisable{"iam.serviceAccountKeys.disable"};
+constexpr Permission kKeysDelete{"iam.serviceAccountKeys.delete"};
+// clang-format on
+
+}  // namespace tarn::access

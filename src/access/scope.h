@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/ids.h"
+
+namespace tarn::access {
+
+// A resource and those above it, whose policies it inherits. For a name that does not exist, it is
+// as much of the name as does, so that a refusal says nothing of the rest.
+struct Scope {
+  std::string project;
+  std::vector<store::NamespaceId> namespaces;  // Outermost first.
+  std::optional<store::EntryId> entry;
+};
+
+}  // namespace tarn::access
