@@ -56,6 +56,10 @@ bool Request::AcceptsGzip() const {
   return accepts_any;
 }
 
+std::string Request::Origin() const {
+  return std::string(secure ? "https://" : "http://").append(Header("Host").value_or("localhost"));
+}
+
 std::string Response::Text() const {
   std::string text;
   for (const SharedBytes& part : body) text += *part;

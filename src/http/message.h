@@ -24,7 +24,8 @@ struct Request {
   std::string query;  // As sent, without the `?`. The server refuses one with a bad escape.
   Headers headers;
   std::string body;
-  std::string peer;  // The client's IP address.
+  std::string peer;     // The client's IP address.
+  bool secure = false;  // Whether TLS carried it.
 
   std::optional<std::string_view> Header(std::string_view name) const {
     return FindHeader(headers, name);
@@ -34,6 +35,10 @@ struct Request {
   std::optional<std::string> Query(std::string_view name) const;
 
   bool AcceptsGzip() const;
+
+  // The server as the client addressed it, such as https://lake:8181. The host is the client's own
+  // word, good only for URLs handed back to that client; `localhost` if it gave none.
+  std::string Origin() const;
 };
 
 // The server adds Content-Length, Date and Connection, and leaves the body out where HTTP has none

@@ -27,7 +27,7 @@ class RequestParser {
   RequestParser(Request& request, const Limits& limits);
   ~RequestParser();
 
-  // Clears the request, all but its peer, for the next one.
+  // Clears the request, all but `peer` and `secure`, for the next one.
   void Reset();
 
   // Returns how much of `input` was used; offer the rest again, with more. Stops at the end of the

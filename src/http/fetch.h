@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.h"
+#include "base/result.h"
+
+namespace tarn::http {
+
+constexpr std::size_t kMaxFetchBytes = 1 * kMiB;
+constexpr std::chrono::seconds kFetchTimeout{10};
+
+// The body of a small document at an http or https URL. Blocks; thread-safe. An https server must
+// have a certificate for its name from an authority in the file SSL_CERT_FILE, or else in the
+// system's bundle. Fails with kInvalidArgument for any other URL, and with kIo unless a whole
+// reply with status 200 arrives within the limits: redirects are not followed.
+Result<std::string> Fetch(std::string_view url);
+
+}  // namespace tarn::http
