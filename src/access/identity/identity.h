@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "access/identity/accounts.h"
+#include "access/identity/options.h"
+
+namespace tarn::access {
+
+// One of the server's own bearer tokens.
+struct AccessToken {
+  std::string text;
+  std::chrono::seconds expires_in{};
+};
+
+// Tells who is calling, and issues the tokens that say so. A credential that proves nothing fails
+// with kUnauthenticated. Thread-safe.
+class Identity {
+ public:
+  // Makes the first signing key if there is none, and calls no provider. Fails with
+  // kInvalidArgument on options that cannot work.
+  static Result<std::unique_ptr<Identity>> Open(store::Store& store, const Clock& clock,
+                                                Authorizer& authorizer, IdentityOptions options);
+  virtual ~Identity() = default;
+
+  virtual const Clock& clock() const = 0;
+  virtual Accounts& accounts() = 0;
+
+  // Never waits for I/O. Empty only when a provider's keys must be fetched first.
+  virtual std::optional<Result<Principal>> TryAuthenticate(std::string_view token) = 0;
+
+  // Fails with kOverloaded if the token's provider cannot be reached.
+  virtual Result<Principal> Authenticate(std::string_view token) = 0;
+
+  // For administrators, and audited. A subject that is a service account must exist. Without a
+  // `lifetime`, the configured one applies.
+  virtual Result<AccessToken> IssueToken(const Principal& caller, std::string_view subject,
+                                         std::optional<std::chrono::seconds> lifetime) = 0;
+
+  // For administrators, and audited. Returns the id of the new key. The tokens of earlier keys stay
+  // good until they expire, unless `revoke` is set.
+  virtual Result<std::string> RotateSigningKey(const Principal& caller, bool revoke) = 0;
+
+  // OAuth's grants. The token that each gives is refused as soon as the credential behind it is.
+
+  // `token_urls` are the audiences by which an assertion may name this server.
+  virtual Result<AccessToken> GrantForAssertion(std::string_view assertion,
+                                                std::span<const std::string> token_urls) = 0;
+  virtual Result<AccessToken> GrantForSecret(std::string_view client_id,
+                                             std::string_view secret) = 0;
+
+  // A fresh token for whoever `token` authenticates. If that goes back to a provider's token, it
+  // ends no later than that did.
+  virtual Result<AccessToken> GrantForToken(std::string_view token) = 0;
+};
+
+}  // namespace tarn::access

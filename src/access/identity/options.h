@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace tarn::access {
+
+constexpr std::chrono::seconds kDefaultTokenLifetime = std::chrono::hours(1);
+constexpr std::chrono::seconds kMaxTokenLifetime = std::chrono::hours(12);
+
+// An OpenID Connect provider whose tokens the server accepts.
+struct OidcProvider {
+  std::string issuer;  // Exactly as its tokens spell it. HTTPS, unless on loopback.
+  std::string audience;
+  std::string principal_claim = "email";
+  std::string groups_claim = "groups";
+
+  bool operator==(const OidcProvider&) const = default;
+};
+
+// GETs a URL and returns the body of a 200 reply. It must give up within seconds, and bound the
+// body. Thread-safe.
+using Fetch = std::function<Result<std::string>(const std::string& url)>;
+
+struct IdentityOptions {
+  std::chrono::seconds token_lifetime = kDefaultTokenLifetime;
+  std::vector<OidcProvider> providers;
+  Fetch fetch;
+};
+
+}  // namespace tarn::access
