@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/result.h"
+#include "http/message.h"
+
+namespace tarn::api {
+
+// Errors in the shape of Google's JSON APIs.
+
+http::Response GoogleError(const Error& error);
+
+// For a refusal by the HTTP layer, which has only a status.
+http::Response GoogleError(int status, std::string_view message);
+
+}  // namespace tarn::api
