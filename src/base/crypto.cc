@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/hex.hpp>
 #include <openssl/crypto.h>
+#include <openssl/evp.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -28,6 +29,13 @@ std::optional<std::string> Unhex(std::string_view text) {
   } catch (const boost::algorithm::hex_decode_error&) {
     return std::nullopt;
   }
+}
+
+std::string Base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  // The NUL that it appends lands on the string's own.
+  EVP_EncodeBlock(Writable(text), Readable(bytes), static_cast<int>(bytes.size()));
+  return text;
 }
 
 std::string RandomBytes(std::size_t count) {

@@ -12,6 +12,9 @@ std::string Hex(std::string_view bytes);
 // Empty unless `text` is pairs of hexadecimal digits.
 std::optional<std::string> Unhex(std::string_view text);
 
+// With the standard alphabet and padding.
+std::string Base64(std::string_view bytes);
+
 // Unpredictable enough for keys and secrets.
 std::string RandomBytes(std::size_t count);
 
