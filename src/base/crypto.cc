@@ -38,6 +38,16 @@ std::string Base64(std::string_view bytes) {
   return text;
 }
 
+std::optional<std::string> Unbase64(std::string_view text) {
+  std::string bytes(text.size(), '\0');
+  const int size = EVP_DecodeBlock(Writable(bytes), Readable(text), static_cast<int>(text.size()));
+  // It counts padding as zero bytes.
+  const int padding = text.ends_with("==") ? 2 : static_cast<int>(text.ends_with('='));
+  if (size < padding) return std::nullopt;
+  bytes.resize(static_cast<std::size_t>(size - padding));
+  return bytes;
+}
+
 std::string RandomBytes(std::size_t count) {
   std::string bytes(count, '\0');
   Check(RAND_bytes(Writable(bytes), static_cast<int>(count)) == 1);

@@ -14,6 +14,7 @@ std::optional<std::string> Unhex(std::string_view text);
 
 // With the standard alphabet and padding.
 std::string Base64(std::string_view bytes);
+std::optional<std::string> Unbase64(std::string_view text);
 
 // Unpredictable enough for keys and secrets.
 std::string RandomBytes(std::size_t count);

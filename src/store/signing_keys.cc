@@ -18,4 +18,8 @@ Status InsertSigningKey(Transaction& tx, const SigningKeyRecord& key) {
                     key.secret, key.created);
 }
 
+Status DeleteSigningKey(Transaction& tx, std::string_view id) {
+  return tx.Execute("DELETE FROM signing_keys WHERE id = ?1", id);
+}
+
 }  // namespace tarn::store

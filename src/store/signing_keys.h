@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "store/transaction.h"
@@ -17,5 +18,6 @@ struct SigningKeyRecord {
 // Oldest first.
 Result<std::vector<SigningKeyRecord>> ListSigningKeys(Transaction& tx);
 Status InsertSigningKey(Transaction& tx, const SigningKeyRecord& key);
+Status DeleteSigningKey(Transaction& tx, std::string_view id);
 
 }  // namespace tarn::store

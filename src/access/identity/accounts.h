@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -83,6 +84,21 @@ class Accounts {
   Status DeleteKey(const Principal& caller, AccountName name, std::string_view id);
 
  private:
+  struct Action {
+    Permission permission;
+    std::string_view name;  // For the audit log, as is the detail.
+    std::string_view detail;
+  };
+  using Edit = std::function<Status(store::Transaction&, const Account&)>;
+
+  Result<Account> Find(store::Transaction& tx, const Principal& caller, AccountName name,
+                       const Permission& permission) const;
+  Status Audit(store::Transaction& tx, const Principal& caller, const Account& account,
+               const Action& action) const;
+  Result<Account> Change(const Principal& caller, AccountName name, const Action& action,
+                         const Edit& edit);
+  Result<Account> AddKey(const Principal& caller, AccountName name, store::AccountKeyRecord key);
+
   store::Store& store_;
   const Clock& clock_;
   Authorizer& authorizer_;

@@ -12,10 +12,14 @@
 
 namespace tarn::access {
 
-// One of the server's own bearer tokens.
 struct AccessToken {
   std::string text;
   std::chrono::seconds expires_in{};
+};
+
+struct ClientCredentials {
+  std::string id;  // A service account's email.
+  std::string secret;
 };
 
 // Tells who is calling, and issues the tokens that say so. A credential that proves nothing fails
@@ -25,7 +29,8 @@ class Identity {
   // Makes the first signing key if there is none, and calls no provider. Fails with
   // kInvalidArgument on options that cannot work.
   static Result<std::unique_ptr<Identity>> Open(store::Store& store, const Clock& clock,
-                                                Authorizer& authorizer, IdentityOptions options);
+                                                Authorizer& authorizer,
+                                                const IdentityOptions& options);
   virtual ~Identity() = default;
 
   virtual const Clock& clock() const = 0;
@@ -51,12 +56,12 @@ class Identity {
   // `token_urls` are the audiences by which an assertion may name this server.
   virtual Result<AccessToken> GrantForAssertion(std::string_view assertion,
                                                 std::span<const std::string> token_urls) = 0;
-  virtual Result<AccessToken> GrantForSecret(std::string_view client_id,
-                                             std::string_view secret) = 0;
+  virtual Result<AccessToken> GrantForClient(const ClientCredentials& client) = 0;
 
-  // A fresh token for whoever `token` authenticates. If that goes back to a provider's token, it
-  // ends no later than that did.
-  virtual Result<AccessToken> GrantForToken(std::string_view token) = 0;
+  // A fresh token for whoever `token` authenticates. A provider's token comes back as it is: only
+  // the provider can renew it. With `client`, a token of that same account may have lapsed.
+  virtual Result<AccessToken> GrantForToken(std::string_view token,
+                                            const std::optional<ClientCredentials>& client) = 0;
 };
 
 }  // namespace tarn::access

@@ -1,0 +1,1 @@
+tarn_library(oauth PUBLIC tarn_door tarn_identity)
