@@ -1,0 +1,37 @@
+#include "api/iam/conventions.h"
+
+#include "base/crypto.h"
+#include "base/text.h"
+
+namespace tarn::api::iam {
+namespace {
+
+// Some clients write out the lists that they leave empty.
+bool IsUnset(const boost::json::value& value) {
+  return value.is_null() || (value.is_array() && value.get_array().empty());
+}
+
+}  // namespace
+
+Status AcceptOnly(JsonObject object, std::initializer_list<std::string_view> fields) {
+  for (const boost::json::key_value_pair& field : object.raw()) {
+    const std::string_view name = field.key();
+    if (IsUnset(field.value()) || std::ranges::contains(fields, name)) continue;
+    return Fail(ErrorCode::kUnsupported, "Tarn does not support the field `{}`", name);
+  }
+  return {};
+}
+
+http::Response EmptyReply() { return JsonReply(boost::json::object()); }
+
+Result<Page> ReadPage(const http::Request& request) {
+  const auto size = ParseInteger<std::size_t>(request.Query("pageSize").value_or("0"));
+  if (!size) return Invalid("pageSize must be a whole number");
+  std::optional<std::string> after = Unhex(request.Query("pageToken").value_or(""));
+  if (!after) return Invalid("pageToken is not one that this server gave");
+  return Page{.after = *std::move(after), .size = *size};
+}
+
+std::string PageToken(std::string_view last_key) { return Hex(last_key); }
+
+}  // namespace tarn::api::iam
