@@ -1,1 +1,2 @@
-tarn_library(access PUBLIC tarn_store PRIVATE tarn_json OpenSSL::Crypto)
+tarn_library(access PUBLIC tarn_store)
+add_subdirectory(identity)

@@ -28,10 +28,9 @@ class Authorizer {
   Status RequireOnProject(const Principal& caller, const Permission& permission,
                           std::string_view project) const;
 
-  // The tables and views of a project whose own policies give the caller that permission.
+  // The tables and views whose own policies give the caller that permission.
   virtual std::vector<store::EntryId> EntriesGranting(const Principal& caller,
-                                                      const Permission& permission,
-                                                      std::string_view project) const = 0;
+                                                      const Permission& permission) const = 0;
 
   // Whoever changes policies, roles or groups in the store calls one of these before answering,
   // also after a failure. If the store cannot be read, what it might have revoked is denied.

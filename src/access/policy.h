@@ -16,7 +16,7 @@ struct Binding {
 
 struct Policy {
   std::vector<Binding> bindings;
-  std::string etag;  // Hexadecimal, which is valid base64 too.
+  std::string etag;  // Valid base64.
 };
 
 }  // namespace tarn::access

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "store/ids.h"
+#include "store/policies.h"
 
 namespace tarn::access {
 
@@ -14,6 +14,13 @@ struct Scope {
   std::string project;
   std::vector<store::NamespaceId> namespaces;  // Outermost first.
   std::optional<store::EntryId> entry;
+
+  // The innermost of them.
+  store::PolicyOwner Owner() const {
+    return {.project = project,
+            .space = namespaces.empty() ? std::nullopt : std::optional(namespaces.back()),
+            .entry = entry};
+  }
 };
 
 }  // namespace tarn::access

@@ -1,4 +1,8 @@
 add_subdirectory(door)
 add_subdirectory(iceberg_rest)
+add_subdirectory(oauth)
+add_subdirectory(iam)
 add_subdirectory(admin)
-tarn_library(api PUBLIC tarn_http PRIVATE tarn_admin tarn_iceberg_rest tarn_sqlite)
+tarn_library(api
+  PUBLIC tarn_http tarn_identity
+  PRIVATE tarn_admin tarn_iam tarn_iceberg_rest tarn_oauth tarn_sqlite)

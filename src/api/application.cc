@@ -4,8 +4,11 @@
 
 #include "api/admin/routes.h"
 #include "api/gateway.h"
+#include "api/iam/routes.h"
 #include "api/iceberg_rest/routes.h"
+#include "api/oauth/routes.h"
 #include "base/crypto.h"
+#include "http/fetch.h"
 #include "storage/local_disk.h"
 #include "store/sqlite/sqlite_store.h"
 
@@ -18,27 +21,12 @@ class Application final : public http::Service {
   explicit Application(ApplicationOptions options) : options_(std::move(options)) {}
 
   Status Open() {
-    const std::filesystem::path private_dir = options_.data_dir / "private";
-    store_ = TARN_TRY(store::sqlite::OpenStore(private_dir / "catalog.db"));
-    tokens_ =
-        std::make_unique<access::Tokens>(TARN_TRY(access::Tokens::Open(*store_, SystemClock())));
-    registry_ = std::make_unique<catalog::Registry>(
-        *store_, SystemClock(),
-        catalog::RegistryOptions{.default_project = options_.project,
-                                 .default_warehouse = options_.warehouse,
-                                 .warehouses_dir = options_.data_dir / "warehouse",
-                                 .private_dir = private_dir,
-                                 .allowed_locations = options_.allowed_locations});
-    TARN_TRY(registry_->Open());
-    metastore_ = std::make_unique<catalog::Metastore>(
-        catalog::Backend{
-            .store = *store_, .files = disk_, .clock = SystemClock(), .registry = *registry_},
-        options_.cache_bytes);
-
-    Routes routes = rest::MakeRoutes(*registry_, *metastore_);
-    routes.append_range(admin::MakeRoutes(*registry_, *tokens_));
-    gateway_ =
-        std::make_unique<Gateway>(routes, [this](auto token) { return Authenticate(token); });
+    store_ = TARN_TRY(store::sqlite::OpenStore(private_dir() / "catalog.db"));
+    TARN_TRY(OpenAccess());
+    TARN_TRY(OpenCatalog());
+    gateway_.emplace(
+        AllRoutes(), [this](auto token, bool may_block) { return Authenticate(token, may_block); },
+        *audit_);
     return {};
   }
 
@@ -51,23 +39,79 @@ class Application final : public http::Service {
   }
 
  private:
-  Result<access::Principal> Authenticate(std::optional<std::string_view> token) const {
+  std::filesystem::path private_dir() const { return options_.data_dir / "private"; }
+
+  Status OpenAccess() {
+    authorizer_ = TARN_TRY(access::Authorizer::Open(*store_));
+    identity_ = TARN_TRY(access::Identity::Open(*store_, clock_, *authorizer_,
+                                                {.token_lifetime = options_.token_lifetime,
+                                                 .providers = options_.oidc_providers,
+                                                 .fetch = &http::Fetch}));
+    policies_.emplace(*store_, clock_, *authorizer_);
+    roles_.emplace(*store_, clock_, *authorizer_);
+    groups_.emplace(*store_, clock_, *authorizer_);
+    audit_.emplace(*store_, clock_, *authorizer_, options_.audit_retention);
+    return {};
+  }
+
+  Status OpenCatalog() {
+    registry_.emplace(*store_, clock_, *authorizer_,
+                      catalog::RegistryOptions{.default_project = options_.project,
+                                               .default_warehouse = options_.warehouse,
+                                               .warehouses_dir = options_.data_dir / "warehouse",
+                                               .private_dir = private_dir(),
+                                               .allowed_locations = options_.allowed_locations});
+    TARN_TRY(registry_->Open());
+    metastore_.emplace(catalog::Backend{.store = *store_,
+                                        .files = disk_,
+                                        .clock = clock_,
+                                        .registry = *registry_,
+                                        .authorizer = *authorizer_},
+                       options_.cache_bytes);
+    return {};
+  }
+
+  Routes AllRoutes() {
+    Routes routes = rest::MakeRoutes(*registry_, *metastore_);
+    routes.append_range(oauth::MakeRoutes(*identity_));
+    routes.append_range(iam::MakeRoutes({.registry = *registry_,
+                                         .metastore = *metastore_,
+                                         .authorizer = *authorizer_,
+                                         .policies = *policies_,
+                                         .roles = *roles_,
+                                         .accounts = identity_->accounts()}));
+    routes.append_range(admin::CatalogRoutes(*registry_));
+    routes.append_range(admin::CredentialRoutes(*identity_));
+    routes.append_range(admin::GroupRoutes(*groups_));
+    routes.append_range(admin::AuditRoutes(*audit_));
+    routes.push_back(admin::IndexRoute(routes));
+    return routes;
+  }
+
+  std::optional<Result<access::Principal>> Authenticate(std::optional<std::string_view> token,
+                                                        bool may_block) {
     if (!options_.require_auth) return access::Principal::Administrator();
     if (!token) {
       return Fail(ErrorCode::kUnauthenticated,
                   "A bearer token is required: `tarn token` prints one");
     }
     if (SecretsEqual(*token, options_.admin_secret)) return access::Principal::Administrator();
-    return tokens_->Verify(*token);
+    return may_block ? identity_->Authenticate(*token) : identity_->TryAuthenticate(*token);
   }
 
   const ApplicationOptions options_;
+  const Clock& clock_ = SystemClock();
   storage::LocalDisk disk_;
   std::unique_ptr<store::Store> store_;
-  std::unique_ptr<access::Tokens> tokens_;
-  std::unique_ptr<catalog::Registry> registry_;
-  std::unique_ptr<catalog::Metastore> metastore_;
-  std::unique_ptr<Gateway> gateway_;
+  std::unique_ptr<access::Authorizer> authorizer_;
+  std::unique_ptr<access::Identity> identity_;
+  std::optional<access::Policies> policies_;
+  std::optional<access::CustomRoles> roles_;
+  std::optional<access::Groups> groups_;
+  std::optional<access::AuditLog> audit_;
+  std::optional<catalog::Registry> registry_;
+  std::optional<catalog::Metastore> metastore_;
+  std::optional<Gateway> gateway_;
 };
 
 }  // namespace

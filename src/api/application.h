@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "access/identity/options.h"
 #include "base/result.h"
 #include "http/service.h"
 
@@ -21,6 +23,9 @@ struct ApplicationOptions {
   std::size_t cache_bytes = 0;
   bool require_auth = true;
   std::string admin_secret;  // A bearer token that stands for the administrator.
+  std::chrono::seconds token_lifetime = access::kDefaultTokenLifetime;
+  std::chrono::milliseconds audit_retention = std::chrono::days(30);
+  std::vector<access::OidcProvider> oidc_providers;
 };
 
 // Opens the store and puts every door in front of it.

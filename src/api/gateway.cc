@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "api/door/errors.h"
+#include "api/door/google_errors.h"
+#include "base/check.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "base/uuid.h"
@@ -17,58 +19,102 @@ std::optional<std::string_view> BearerToken(const http::Request& request) {
   return header.substr(kScheme.size());
 }
 
-http::Response ErrorResponse(const http::Request& request, Error error) {
-  if (!IsRefusal(error.code)) {
-    const std::string id = NewUuid();
-    LogError("{} {} failed ({}): {}", request.method, request.path, id, error.message);
-    error.message += fmt::format(" (error {} in the server's log)", id);
-  }
-  http::Response response = IcebergError(error);
-  if (response.status == 401) response.headers.push_back({"WWW-Authenticate", "Bearer"});
-  if (response.status == 503) response.headers.push_back({"Retry-After", "1"});
-  return response;
+bool IsFor(const Route& route, Audience audience) {
+  const auto* declared = std::get_if<Audience>(&route.needs);
+  return declared != nullptr && *declared == audience;
+}
+
+// For a request that matches no route. Google's APIs keep Google's paths.
+Dialect DialectOfPath(std::string_view path) {
+  return path.starts_with("/v1") || path.starts_with("/v2") ? Dialect::kGoogle : Dialect::kIceberg;
+}
+
+http::Response WordStatus(Dialect dialect, int status, std::string_view message) {
+  return dialect == Dialect::kGoogle ? GoogleError(status, message) : IcebergError(status, message);
 }
 
 }  // namespace
 
-Gateway::Gateway(const Routes& routes, Authenticate authenticate)
-    : authenticate_(std::move(authenticate)) {
-  for (const Route& route : routes) router_.Add(route.method, route.pattern, route);
+Gateway::Gateway(const Routes& routes, Authenticate authenticate, access::AuditLog& audit)
+    : authenticate_(std::move(authenticate)), audit_(audit) {
+  for (const Route& route : routes) {
+    Check(!IsFor(route, Audience::kUndeclared));
+    router_.Add(route.method, route.pattern, route);
+  }
 }
 
 std::optional<http::Response> Gateway::Screen(const http::Request& head) {
   if (head.path == "/healthz") return http::JsonResponse(200, R"({"status":"ok"})");
-  auto admitted = Admit(head);
-  if (!admitted) return std::move(admitted).error();
-  return admitted->route.shortcut ? admitted->route.shortcut(admitted->exchange) : std::nullopt;
+  return Handle(head, /*on_worker=*/false);
 }
 
 http::Response Gateway::Serve(const http::Request& request) {
-  auto admitted = Admit(request);
-  if (!admitted) return std::move(admitted).error();
-  Reply reply = admitted->route.serve(admitted->exchange);
-  return reply ? *std::move(reply) : ErrorResponse(request, std::move(reply).error());
+  return Handle(request, /*on_worker=*/true).value();
 }
 
-http::Response Gateway::Refuse(const http::Request& /*head*/, int status,
-                               std::string_view message) {
-  return IcebergError(status, message);
+http::Response Gateway::Refuse(const http::Request& head, int status, std::string_view message) {
+  AuditDenial({.request = head}, status, message);
+  const auto match = router_.Find(head.method, head.path);
+  return WordStatus(match ? match->route->dialect : DialectOfPath(head.path), status, message);
 }
 
-std::expected<Gateway::Admitted, http::Response> Gateway::Admit(
-    const http::Request& request) const {
-  Result<access::Principal> caller = authenticate_(BearerToken(request));
-  if (!caller) return std::unexpected(ErrorResponse(request, std::move(caller).error()));
+std::optional<http::Response> Gateway::Handle(const http::Request& request, bool on_worker) {
   auto match = router_.Find(request.method, request.path);
-  if (!match) {
-    http::Response response = IcebergError(match.error().status, match.error().message);
-    if (response.status == 405) response.headers.push_back({"Allow", match.error().allow});
-    return std::unexpected(std::move(response));
+  const Dialect dialect = match ? match->route->dialect : DialectOfPath(request.path);
+  Exchange exchange{.request = request};
+  if (match) exchange.params = std::move(match->params);
+
+  if (!match || !IsFor(*match->route, Audience::kPublic)) {
+    std::optional<Result<access::Principal>> caller =
+        authenticate_(BearerToken(request), on_worker);
+    if (!caller) return std::nullopt;
+    if (!*caller) return Word(exchange, dialect, caller->error());
+    exchange.caller = **std::move(caller);
   }
-  return Admitted{
-      .route = *match->route,
-      .exchange = {
-          .request = request, .params = std::move(match->params), .caller = *std::move(caller)}};
+  if (!match) {
+    http::Response response = WordStatus(dialect, match.error().status, match.error().message);
+    if (response.status == 405) response.headers.emplace_back("Allow", match.error().allow);
+    return response;
+  }
+
+  const Route& route = *match->route;
+  if (IsFor(route, Audience::kAdministrator)) {
+    const Status allowed = access::RequireAdministrator(exchange.caller);
+    if (!allowed) return Word(exchange, dialect, allowed.error());
+  }
+  if (!on_worker) return route.shortcut ? route.shortcut(exchange) : std::nullopt;
+  Reply reply = route.serve(exchange);
+  if (!reply) return Word(exchange, dialect, std::move(reply).error());
+  AuditDenial(exchange, reply->status, "");
+  return *std::move(reply);
+}
+
+http::Response Gateway::Word(const Exchange& exchange, Dialect dialect, Error error) {
+  if (!IsRefusal(error.code)) {
+    const std::string id = NewUuid();
+    LogError("{} {} failed ({}): {}", exchange.request.method, exchange.request.path, id,
+             error.message);
+    error.message += fmt::format(" (error {} in the server's log)", id);
+  }
+  http::Response response = dialect == Dialect::kGoogle ? GoogleError(error) : IcebergError(error);
+  if (response.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (response.status == 503) response.headers.emplace_back("Retry-After", "1");
+  AuditDenial(exchange, response.status, error.message);
+  return response;
+}
+
+// The query is left out, since a client may have put a secret in it.
+void Gateway::AuditDenial(const Exchange& exchange, int status, std::string_view message) {
+  if (status != 401 && status != 403) return;
+  const std::string_view prefix = exchange.params.Find("prefix").value_or("");
+  const std::string_view project =
+      exchange.params.Find("project").value_or(prefix.substr(0, prefix.find('.')));
+  audit_.Denied({.principal = exchange.caller.email,
+                 .project = std::string(project),
+                 .action = exchange.request.method,
+                 .resource = exchange.request.path,
+                 .detail = fmt::format("{} to {}{}{}", status, exchange.request.peer,
+                                       message.empty() ? "" : ": ", message)});
 }
 
 }  // namespace tarn::api

@@ -18,6 +18,9 @@ std::string Printable(std::string_view text);
 // Unicode case folding. Text that is not UTF-8 comes back unchanged.
 std::string FoldCase(std::string_view text);
 
+// For names that decide rights: folding would let a look-alike such as the Kelvin sign pass for k.
+std::string LowerCaseAscii(std::string_view text);
+
 bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b);
 
 // Keeps empty parts, so empty text gives one.

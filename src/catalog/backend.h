@@ -1,5 +1,6 @@
 #pragma once
 
+#include "access/authorizer.h"
 #include "base/clock.h"
 #include "catalog/registry.h"
 #include "storage/object_store.h"
@@ -13,6 +14,7 @@ struct Backend {
   storage::ObjectStore& files;
   const Clock& clock;
   const Registry& registry;
+  access::Authorizer& authorizer;
 };
 
 }  // namespace tarn::catalog

@@ -10,16 +10,6 @@
 namespace tarn::catalog {
 namespace {
 
-EntryKind KindOf(const Commit& commit) {
-  return std::holds_alternative<iceberg::TableCommit>(commit) ? EntryKind::kTable
-                                                              : EntryKind::kView;
-}
-
-bool IsCreate(const Commit& commit) {
-  const auto* table = std::get_if<iceberg::TableCommit>(&commit);
-  return table != nullptr && iceberg::IsCreate(*table);
-}
-
 std::string QueueKey(const Call& call, EntryKind kind, const EntryName& name) {
   return call.catalog->KeyOf(name).append(Display(kind));
 }
@@ -140,7 +130,7 @@ void Committer::RunBatch(std::span<Job* const> jobs) {
 Result<EntryPtr> Committer::PublishBatch(std::span<Job* const> jobs) {
   const Job& first = *jobs.front();
   Draft draft = TARN_TRY(Begin(first.call, first.change));
-  for (Job* job : jobs) job->changed = draft.Apply(job->change.commit, backend_.clock.Now());
+  for (Job* job : jobs) job->changed = Apply(draft, job->call, job->change);
   if (draft.moved() && jobs.size() > 1) return Invalid("Each new location is checked on its own");
   if (std::ranges::none_of(jobs, [](const Job* job) { return job->changed.has_value(); })) {
     return draft.base();
@@ -173,7 +163,7 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
     Draft& draft = drafts[slot->second];
     const bool created = first && !draft.base();
 
-    if (created || TARN_TRY(draft.Apply(change.commit, backend_.clock.Now()))) {
+    if (created || TARN_TRY(Apply(draft, call, change))) {
       applied.emplace_back(&change, slot->second);
     }
   }
@@ -193,11 +183,22 @@ Result<Draft> Committer::Begin(const Call& call, const NamedCommit& change) {
   if (!IsCreate(change.commit) || !FailedWith(base, ErrorCode::kNoSuchTable)) {
     return std::unexpected(std::move(base).error());
   }
-  Place place = TARN_TRY(FindPlace(backend_.store, call, EntryKind::kTable, change.name));
+  Place place = TARN_TRY(FindPlace(backend_, call, EntryKind::kTable, change.name));
   Metadata created = TARN_TRY(iceberg::ApplyCreate(std::get<iceberg::TableCommit>(change.commit),
                                                    std::move(place.location), std::move(place.uuid),
                                                    backend_.clock.Now()));
   return Draft(change.name, std::move(created));
+}
+
+Result<bool> Committer::Apply(Draft& draft, const Call& call, const NamedCommit& change) const {
+  // The creator of a table that is not there yet has been checked already.
+  if (draft.base()) {
+    for (const access::Permission& permission : PermissionsFor(change.commit)) {
+      TARN_TRY(backend_.authorizer.Require(call.caller, permission, draft.base()->scope,
+                                           Describe(KindOf(change.commit), change.name)));
+    }
+  }
+  return draft.Apply(change.commit, backend_.clock.Now());
 }
 
 }  // namespace tarn::catalog

@@ -50,6 +50,7 @@ class Committer {
 
   Result<std::vector<EntryPtr>> Transact(const Call& call, std::span<const NamedCommit> changes);
   Result<Draft> Begin(const Call& call, const NamedCommit& change);
+  Result<bool> Apply(Draft& draft, const Call& call, const NamedCommit& change) const;
 
   // Publishes the drafts that changed. `record` gets the file that each draft then stands at.
   template <class Record>

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "catalog/location_rights.h"
 #include "catalog/locations.h"
 #include "catalog/metadata_files.h"
 #include "catalog/resolve.h"
@@ -9,20 +10,9 @@
 namespace tarn::catalog {
 namespace {
 
-EntryKind KindOf(const NewEntry& entry) {
+EntryKind KindOfNew(const NewEntry& entry) {
   return std::holds_alternative<iceberg::TableDefinition>(entry.definition) ? EntryKind::kTable
                                                                             : EntryKind::kView;
-}
-
-// The row that a registration replaces, if any.
-Result<std::optional<store::EntryRecord>> Replaced(store::Transaction& tx, const Call& call,
-                                                   const Registration& registration) {
-  if (registration.overwrite) {
-    const auto record = TARN_TRY(TracePath(tx, call, registration.name)).record;
-    if (record && record->kind == registration.kind) return record;
-  }
-  TARN_TRY(ResolveVacancy(tx, call, registration.kind, registration.name));
-  return std::nullopt;
 }
 
 }  // namespace
@@ -48,7 +38,7 @@ Result<EntryPtr> Creator::Add(const Call& call, EntryKind kind, const EntryName&
 }
 
 Result<EntryPtr> Creator::Create(const Call& call, const NewEntry& entry) {
-  return Add(call, KindOf(entry), entry.name, "create", [&]() -> Result<Revision> {
+  return Add(call, KindOfNew(entry), entry.name, "create", [&]() -> Result<Revision> {
     Metadata metadata = TARN_TRY(Build(call, entry));
     std::string file = TARN_TRY(NextMetadataFile(metadata, ""));
     return Revision{.name = entry.name, .metadata = std::move(metadata), .file = std::move(file)};
@@ -59,7 +49,13 @@ Result<Metadata> Creator::Stage(const Call& call, NewEntry entry) const {
   const std::string now = FormatTimestamp(backend_.clock.Now());
   std::visit([&](auto& each) { each.properties.try_emplace("created-at", now); }, entry.definition);
   Metadata metadata = TARN_TRY(Build(call, entry));
-  TARN_TRY(AdmitLocations(backend_.files, *call.catalog, metadata));
+  const std::vector<Location> folders =
+      TARN_TRY(AdmitLocations(backend_.files, *call.catalog, metadata));
+  // The commit would be refused too, but only after the engine had written its files there.
+  LocationChoice choice{.folders = folders};
+  if (!entry.location) choice.given = folders.front();
+  TARN_TRY(backend_.store.Read(
+      [&](store::Transaction& tx) { return RequireRightToChoose(backend_, tx, call, choice); }));
   return metadata;
 }
 
@@ -69,7 +65,7 @@ Result<EntryPtr> Creator::Register(const Call& call, const Registration& registr
 }
 
 Result<Metadata> Creator::Build(const Call& call, const NewEntry& entry) const {
-  Place place = TARN_TRY(FindPlace(backend_.store, call, KindOf(entry), entry.name));
+  Place place = TARN_TRY(FindPlace(backend_, call, KindOfNew(entry), entry.name));
   std::string location = entry.location.value_or(place.location);
   const Timestamp now = backend_.clock.Now();
   if (const auto* table = std::get_if<iceberg::TableDefinition>(&entry.definition)) {
@@ -79,8 +75,27 @@ Result<Metadata> Creator::Build(const Call& call, const NewEntry& entry) const {
                           std::move(place.uuid), now);
 }
 
+Result<std::optional<FoundEntry>> Creator::Replaced(store::Transaction& tx, const Call& call,
+                                                    const Registration& registration) const {
+  const auto& [kind, name, file, overwrite] = registration;
+  const Resolver resolver(backend_, tx, call);
+  std::optional<FoundEntry> replaced;
+  if (const auto vacancy = resolver.Vacancy(kind, name, access::kTablesRegister); !vacancy) {
+    const auto other = TARN_TRY(resolver.Trace(name)).record;
+    if (!overwrite || !FailedWith(vacancy, ErrorCode::kAlreadyExists) || !other ||
+        other->kind != kind) {
+      return std::unexpected(vacancy.error());
+    }
+    TARN_TRY(resolver.Entry(kind, name, access::kTablesUpdate));
+    replaced = TARN_TRY(resolver.Entry(kind, name, access::kTablesUpdateData));
+  }
+  const Location location = TARN_TRY(call.catalog->fence.Admit(file));
+  TARN_TRY(RequireRightToRead(backend_, tx, call, location));
+  return replaced;
+}
+
 Result<Revision> Creator::Adopt(const Call& call, const Registration& registration) const {
-  std::optional<store::EntryRecord> base = TARN_TRY(backend_.store.Read(
+  std::optional<FoundEntry> base = TARN_TRY(backend_.store.Read(
       [&](store::Transaction& tx) { return Replaced(tx, call, registration); }));
   Metadata metadata = TARN_TRY(
       ReadMetadataFile(backend_.files, *call.catalog, registration.kind, registration.file));

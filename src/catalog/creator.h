@@ -38,6 +38,10 @@ class Creator {
 
  private:
   Result<Metadata> Build(const Call& call, const NewEntry& entry) const;
+
+  // Checks the right to register. Returns the entry that is to be replaced, if any.
+  Result<std::optional<FoundEntry>> Replaced(store::Transaction& tx, const Call& call,
+                                             const Registration& registration) const;
   Result<Revision> Adopt(const Call& call, const Registration& registration) const;
 
   // Publishes the revision that `prepare` makes under the name's lock.

@@ -12,13 +12,6 @@ namespace {
 using iceberg::TableCommit;
 using iceberg::TableMetadata;
 
-template <class Update>
-bool Has(const TableCommit& commit) {
-  return std::ranges::any_of(commit.updates, [](const iceberg::TableUpdate& update) {
-    return std::holds_alternative<Update>(update);
-  });
-}
-
 // Whether the commit only adds snapshots and moves branches that the table has.
 bool IsPlainAppend(const TableMetadata& table, const TableCommit& commit) {
   return std::ranges::all_of(commit.updates, [&](const iceberg::TableUpdate& update) {
@@ -37,12 +30,6 @@ Result<std::optional<Metadata>> Applied(const Metadata& base, const Commit& comm
 }
 
 }  // namespace
-
-bool IsUnique(const Commit& commit) {
-  const auto* table = std::get_if<TableCommit>(&commit);
-  return table != nullptr && (Has<iceberg::AddSnapshot>(*table) ||
-                              (iceberg::IsCreate(*table) && Has<iceberg::AssignUuid>(*table)));
-}
 
 Result<bool> Draft::Apply(const Commit& commit, Timestamp now) {
   if (const auto* table = std::get_if<TableMetadata>(&current());
@@ -66,7 +53,7 @@ Result<std::optional<Revision>> Draft::Finish() {
   revision.file = TARN_TRY(NextMetadataFile(revision.metadata, previous_file));
   if (!base_) return revision;
 
-  revision.base = base_->record;
+  revision.base = {.record = base_->record, .scope = base_->scope};
   revision.moves = moved_;
   if (auto* table = std::get_if<TableMetadata>(&revision.metadata)) {
     expired_files_ = iceberg::LogPreviousFile(

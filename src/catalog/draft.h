@@ -2,20 +2,13 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "catalog/commit.h"
 #include "catalog/entry.h"
 #include "catalog/publisher.h"
-#include "iceberg/table_commit.h"
-#include "iceberg/view_commit.h"
 
 namespace tarn::catalog {
-
-using Commit = std::variant<iceberg::TableCommit, iceberg::ViewCommit>;
-
-// Whether the commit carries a snapshot id or a table UUID that its client made up for it.
-bool IsUnique(const Commit& commit);
 
 // An entry's next version, while commits are applied to it in memory. They will share one file.
 class Draft {
@@ -25,7 +18,6 @@ class Draft {
   // Of an entry that does not exist yet.
   Draft(EntryName name, Metadata created) : name_(std::move(name)), next_(std::move(created)) {}
 
-  const EntryName& name() const { return name_; }
   const EntryPtr& base() const { return base_; }
 
   // Whether any commit so far has changed where files go.

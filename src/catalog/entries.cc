@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "catalog/metadata_files.h"
-#include "catalog/resolve.h"
 
 namespace tarn::catalog {
 
@@ -32,12 +31,15 @@ Result<EntryPtr> Entries::LoadSince(const Call& call, EntryKind kind, const Entr
                                     const std::string& file) {
   Result<EntryPtr> latest = Load(call, kind, name);
   if (latest && (*latest)->record.metadata_location == file) return latest;
-  Result<EntryPtr> then = Read(*call.catalog, {.kind = kind, .metadata_location = file});
+  Result<EntryPtr> then =
+      FailedWith(latest, ErrorCode::kForbidden)
+          ? latest
+          : Read(*call.catalog, {.record = {.kind = kind, .metadata_location = file}});
   if (latest && (!then || UuidOf((*then)->metadata) == UuidOf((*latest)->metadata))) return latest;
   if (then) return then;
   // Not a refusal, which would tell the client that the call never took effect.
-  return Fail(ErrorCode::kCommitUnknown, "The request succeeded earlier, but {} is gone since",
-              Display(name));
+  return Fail(ErrorCode::kCommitUnknown,
+              "The request succeeded earlier, but {} cannot be loaded now", Display(name));
 }
 
 KeyedMutex::Guard Entries::Lock(const Call& call, std::span<const EntryName> names) {
@@ -61,16 +63,20 @@ void Entries::Forget(const Call& call, std::span<const EntryName> names) {
 
 EntryPtr Entries::Cached(const Call& call, EntryKind kind, const EntryName& name) {
   EntryPtr entry = cache_.Find(call.catalog->KeyOf(name));
-  return entry && entry->record.kind == kind ? entry : nullptr;
+  if (!entry || entry->record.kind != kind) return nullptr;
+  // A stranger goes the way of a miss, and is refused there like anyone who names nothing.
+  return backend_.authorizer.Allows(call.caller, access::kTablesGet, entry->scope) ? entry
+                                                                                   : nullptr;
 }
 
-Result<store::EntryRecord> Entries::Resolve(const Call& call, EntryKind kind,
-                                            const EntryName& name) {
-  return backend_.store.Read(
-      [&](store::Transaction& tx) { return ResolveEntry(tx, call, kind, name); });
+Result<FoundEntry> Entries::Resolve(const Call& call, EntryKind kind, const EntryName& name) {
+  return backend_.store.Read([&](store::Transaction& tx) {
+    return Resolver(backend_, tx, call).Entry(kind, name, access::kTablesGet);
+  });
 }
 
-Result<EntryPtr> Entries::Read(const Catalog& catalog, store::EntryRecord record) {
+Result<EntryPtr> Entries::Read(const Catalog& catalog, FoundEntry found) {
+  const store::EntryRecord& record = found.record;
   Location file = TARN_TRY(catalog.fence.Admit(record.metadata_location));
   Result<Metadata> read =
       ReadMetadataFile(backend_.files, catalog, record.kind, record.metadata_location);
@@ -80,8 +86,8 @@ Result<EntryPtr> Entries::Read(const Catalog& catalog, store::EntryRecord record
   }
   Metadata metadata = TARN_TRY(std::move(read));
   SharedBytes json = SerializeMetadata(metadata);
-  return std::make_shared<const Entry>(std::move(record), std::move(file), std::move(metadata),
-                                       std::move(json));
+  return std::make_shared<const Entry>(std::move(found.record), std::move(found.scope),
+                                       std::move(file), std::move(metadata), std::move(json));
 }
 
 }  // namespace tarn::catalog

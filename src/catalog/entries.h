@@ -10,11 +10,13 @@
 #include "catalog/call.h"
 #include "catalog/entry.h"
 #include "catalog/entry_cache.h"
+#include "catalog/resolve.h"
 
 namespace tarn::catalog {
 
 // Reads tables and views through the cache, and keeps the cache true: whoever changes what a name
-// stands for, or fills the cache for it, holds that name's lock. Thread-safe.
+// stands for, or fills the cache for it, holds that name's lock. Every read needs the right to get
+// the entry. Thread-safe.
 class Entries {
  public:
   Entries(const Backend& backend, std::size_t cache_bytes)
@@ -46,8 +48,8 @@ class Entries {
 
  private:
   EntryPtr Cached(const Call& call, EntryKind kind, const EntryName& name);
-  Result<store::EntryRecord> Resolve(const Call& call, EntryKind kind, const EntryName& name);
-  Result<EntryPtr> Read(const Catalog& catalog, store::EntryRecord record);
+  Result<FoundEntry> Resolve(const Call& call, EntryKind kind, const EntryName& name);
+  Result<EntryPtr> Read(const Catalog& catalog, FoundEntry found);
 
   const Backend& backend_;
   EntryCache cache_;

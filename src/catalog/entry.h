@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "access/scope.h"
 #include "base/bytes.h"
 #include "base/location.h"
 #include "base/memo.h"
@@ -15,6 +16,7 @@ namespace tarn::catalog {
 // One version of a table or view. Immutable, and shared by everyone who reads that version.
 struct Entry {
   store::EntryRecord record;
+  access::Scope scope;
   Location file;  // The real name of `record.metadata_location`.
   Metadata metadata;
   SharedBytes json;

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "catalog/journal.h"
 #include "catalog/purge.h"
-#include "store/changes.h"
+#include "store/pruning.h"
 #include "store/receipts.h"
 
 namespace tarn::catalog {
@@ -12,25 +12,13 @@ namespace {
 constexpr std::chrono::minutes kInterval{1};
 constexpr std::chrono::seconds kPatience{10};
 
-// Commits wait behind each step, so steps are short.
-constexpr std::int64_t kRowsPerStep = 1000;
-
-using Pruner = Result<std::int64_t> (*)(store::Transaction&, Timestamp, std::int64_t);
-
-Status Prune(const Backend& backend, Pruner prune, std::chrono::milliseconds retention,
-             const std::stop_token& stop) {
-  const Timestamp cutoff = backend.clock.Now() - retention;
-  const auto step = [&](store::Transaction& tx) { return prune(tx, cutoff, kRowsPerStep); };
-  while (!stop.stop_requested() && TARN_TRY(backend.store.Write(step)) == kRowsPerStep) {
-  }
-  return {};
-}
-
 Status Sweep(const Backend& backend, const std::stop_token& stop) {
   TARN_TRY(RunPurges(backend, stop));
   // Twice the promise, for clocks that disagree and requests in transit.
-  TARN_TRY(Prune(backend, &store::PruneReceipts, 2 * kIdempotencyKeyLifetime, stop));
-  return Prune(backend, &store::PruneChanges, kChangeRetention, stop);
+  const Timestamp cutoff = backend.clock.Now() - (2 * kIdempotencyKeyLifetime);
+  return store::PruneInSteps(backend.store, stop, [&](store::Transaction& tx, std::int64_t limit) {
+    return store::PruneReceipts(tx, cutoff, limit);
+  });
 }
 
 }  // namespace

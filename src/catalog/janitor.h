@@ -7,9 +7,7 @@
 
 namespace tarn::catalog {
 
-constexpr std::chrono::days kChangeRetention{30};
-
-// Work in the background: purges, and the pruning of old receipts and changes. Thread-safe.
+// Work in the background: purges, and the pruning of old receipts. Thread-safe.
 class Janitor {
  public:
   explicit Janitor(const Backend& backend);

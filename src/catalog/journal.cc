@@ -43,7 +43,8 @@ Result<std::optional<store::ReceiptRecord>> Journal::FindReceipt(const Call& cal
 // A refusal that cannot be kept becomes a fault: a delayed copy of the request might otherwise
 // succeed after the client has cleaned up.
 Status Journal::KeepRefusal(const Call& call, const Error& error) const {
-  if (!IsRefusal(error.code)) return {};
+  // A denial is not final, since a grant changes it, and must not let a stranger fill the store.
+  if (!IsRefusal(error.code) || error.code == ErrorCode::kForbidden) return {};
   return backend_.store.Write(
       [&](store::Transaction& tx) { return Keep(tx, call, error.code, error.message); });
 }

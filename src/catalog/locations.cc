@@ -5,7 +5,6 @@
 #include <cctype>
 
 #include "base/uuid.h"
-#include "catalog/resolve.h"
 #include "store/namespaces.h"
 
 namespace tarn::catalog {
@@ -32,6 +31,8 @@ std::string WithoutTrailingSlashes(std::string_view location) {
   return std::string(location.substr(0, location.find_last_not_of('/') + 1));
 }
 
+}  // namespace
+
 Result<std::string> DefaultLocation(store::Transaction& tx, const Catalog& catalog,
                                     const NamespacePath& space, std::string_view name,
                                     std::string_view uuid) {
@@ -44,12 +45,10 @@ Result<std::string> DefaultLocation(store::Transaction& tx, const Catalog& catal
   return fmt::format("{}/{}-{}", folder, FolderName(name), uuid);
 }
 
-}  // namespace
-
-Result<Place> FindPlace(store::Store& store, const Call& call, EntryKind kind,
+Result<Place> FindPlace(const Backend& backend, const Call& call, EntryKind kind,
                         const EntryName& name) {
-  return store.Read([&](store::Transaction& tx) -> Result<Place> {
-    const NamespacePath space = TARN_TRY(ResolveVacancy(tx, call, kind, name));
+  return backend.store.Read([&](store::Transaction& tx) -> Result<Place> {
+    const NamespacePath space = TARN_TRY(Resolver(backend, tx, call).Vacancy(kind, name));
     Place place{.uuid = NewUuid()};
     place.location = TARN_TRY(DefaultLocation(tx, *call.catalog, space, name.name, place.uuid));
     return place;

@@ -7,8 +7,8 @@
 #include "base/location.h"
 #include "catalog/call.h"
 #include "catalog/metadata.h"
+#include "catalog/resolve.h"
 #include "storage/object_store.h"
-#include "store/store.h"
 
 namespace tarn::catalog {
 
@@ -24,8 +24,12 @@ struct Place {
   std::string location;
 };
 
-// Fails as ResolveVacancy does.
-Result<Place> FindPlace(store::Store& store, const Call& call, EntryKind kind,
+Result<std::string> DefaultLocation(store::Transaction& tx, const Catalog& catalog,
+                                    const NamespacePath& space, std::string_view name,
+                                    std::string_view uuid);
+
+// Fails as Resolver::Vacancy does.
+Result<Place> FindPlace(const Backend& backend, const Call& call, EntryKind kind,
                         const EntryName& name);
 
 // Where the next metadata file goes, without a slash at the end.

@@ -2,14 +2,17 @@
 
 #include <cstddef>
 
+#include "access/policies.h"
 #include "catalog/committer.h"
 #include "catalog/creator.h"
+#include "catalog/listing.h"
 #include "catalog/namespaces.h"
 #include "catalog/remover.h"
 
 namespace tarn::catalog {
 
-// The catalog's parts, wired together. Every door calls these, and nothing beneath them.
+// The catalog's parts, wired together. Every door calls these, and nothing beneath them. Each
+// checks the caller's rights itself.
 class Metastore {
  public:
   // The registry must be open.
@@ -17,15 +20,21 @@ class Metastore {
       : backend_(backend), entries_(backend_, cache_bytes) {}
 
   Namespaces& namespaces() { return namespaces_; }
+  const Lister& lister() const { return lister_; }
   Entries& entries() { return entries_; }
   Creator& creator() { return creator_; }
   Committer& committer() { return committer_; }
   Remover& remover() { return remover_; }
   Janitor& janitor() { return janitor_; }
 
+  // How access::Policies finds a namespace, table or view.
+  access::Policies::Locate LocatePolicy(Call call, NamespaceName name) const;
+  access::Policies::Locate LocatePolicy(Call call, EntryKind kind, EntryName name) const;
+
  private:
   const Backend backend_;
   Entries entries_;
+  Lister lister_{backend_};
   Journal journal_{backend_};
   Janitor janitor_{backend_};
   Publisher publisher_{backend_, entries_};

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "access/policies.h"
+#include "catalog/location_rights.h"
 #include "catalog/locations.h"
 #include "catalog/resolve.h"
 #include "store/json_columns.h"
@@ -13,14 +15,6 @@ namespace {
 
 using store::Transaction;
 
-// Checks the properties that a call sets.
-Status ValidateUpdates(const Call& call, const Properties& updates) {
-  if (const auto location = FindProperty(updates, kNamespaceLocation)) {
-    TARN_TRY(call.catalog->fence.Admit(*location));
-  }
-  return {};
-}
-
 Status ValidateSize(const Properties& properties) {
   std::size_t bytes = 0;
   for (const auto& [key, value] : properties) bytes += key.size() + value.size();
@@ -29,34 +23,31 @@ Status ValidateSize(const Properties& properties) {
               kMaxNamespacePropertyBytes / kMiB);
 }
 
-// Fills a page from `fetch`, which gives the rows of a store::Page.
-template <class Fetch>
-Result<Listing> List(NamespacePath path, const PageRequest& request, const Fetch& fetch) {
-  store::Page page{.after = request.after};
-  if (request.size) page.limit = static_cast<std::int64_t>(*request.size) + 1;
-  Listing listing{.space = std::move(path.spelling)};
-  for (auto& row : TARN_TRY(fetch(path.last(), page))) {
-    listing.more = listing.names.size() == request.size;
-    if (!listing.more) listing.names.push_back(std::move(row.name));
-  }
-  return listing;
-}
-
 }  // namespace
+
+template <class Work>
+Status Namespaces::ChangeWithPolicy(const Call& call, const Work& work) {
+  return journal_.Once(call, [&]() -> Status {
+    std::optional<access::Scope> owned;
+    Status written = backend_.store.Write([&](Transaction& tx) { return work(tx, owned); });
+    if (owned) TARN_TRY(backend_.authorizer.ReloadPolicy(*owned));
+    return written;
+  });
+}
 
 Status Namespaces::Create(const Call& call, const NamespaceName& name,
                           const Properties& properties) {
   TARN_TRY(ValidateName(name));
   TARN_TRY(ValidateSize(properties));
-  return journal_.Once(call, [&] {
-    return backend_.store.Write(
-        [&](Transaction& tx) { return Insert(tx, call, name, properties); });
+  return ChangeWithPolicy(call, [&](Transaction& tx, auto& owned) {
+    return Insert(tx, call, name, properties, owned);
   });
 }
 
 Result<Namespace> Namespaces::Load(const Call& call, const NamespaceName& name) const {
   return backend_.store.Read([&](Transaction& tx) -> Result<Namespace> {
-    NamespacePath path = TARN_TRY(ResolveNamespace(tx, call, name));
+    NamespacePath path =
+        TARN_TRY(Resolver(backend_, tx, call).Namespace(name, access::kNamespacesGet));
     Properties properties = TARN_TRY(store::NamespaceProperties(tx, path.last()));
     return Namespace{.name = std::move(path.spelling), .properties = std::move(properties)};
   });
@@ -78,58 +69,46 @@ Result<std::vector<std::string>> Namespaces::Update(const Call& call, const Name
 }
 
 Status Namespaces::Drop(const Call& call, const NamespaceName& name) {
-  return journal_.Once(call, [&] {
-    return backend_.store.Write([&](Transaction& tx) { return Delete(tx, call, name); });
-  });
-}
-
-Result<Listing> Namespaces::ListChildren(const Call& call, const NamespaceName& parent,
-                                         const PageRequest& page) const {
-  return backend_.store.Read([&](Transaction& tx) -> Result<Listing> {
-    NamespacePath path = TARN_TRY(ResolveNamespace(tx, call, parent));
-    return List(std::move(path), page, [&](store::NamespaceId id, const store::Page& rows) {
-      return store::ListNamespaces(tx, call.catalog->id, id, rows);
-    });
-  });
-}
-
-Result<Listing> Namespaces::ListEntries(const Call& call, const NamespaceName& space,
-                                        EntryKind kind, const PageRequest& page) const {
-  return backend_.store.Read([&](Transaction& tx) -> Result<Listing> {
-    NamespacePath path = TARN_TRY(ResolveNamespace(tx, call, space));
-    return List(std::move(path), page, [&](store::NamespaceId id, const store::Page& rows) {
-      return store::ListEntries(tx, id, kind, rows);
-    });
-  });
+  return ChangeWithPolicy(
+      call, [&](Transaction& tx, auto& owned) { return Delete(tx, call, name, owned); });
 }
 
 Status Namespaces::Insert(Transaction& tx, const Call& call, const NamespaceName& name,
-                          const Properties& properties) const {
-  NamespacePath path = TARN_TRY(TracePath(tx, call, name));
-  if (path.ids.size() == name.size()) {
+                          const Properties& properties, std::optional<access::Scope>& owned) const {
+  NamespacePath path = TARN_TRY(Resolver(backend_, tx, call).Trace(name));
+  const auto require = [&](const access::Permission& permission) {
+    return backend_.authorizer.Require(call.caller, permission, path.scope, Describe(name));
+  };
+  TARN_TRY(require(access::kNamespacesCreate));
+  // The right to have namespaces of one's own is no right to put them inside other people's.
+  if (name.size() > 1 && path.depth() > 0) TARN_TRY(require(access::kTablesCreate));
+  if (path.depth() == name.size()) {
     return Fail(ErrorCode::kAlreadyExists, "Namespace already exists: {}", Display(name));
   }
-  TARN_TRY(ValidateUpdates(call, properties));
+  TARN_TRY(CheckUpdates(tx, call, properties));
   if (!TARN_TRY(store::CatalogExists(tx, call.catalog->id))) {
     return Fail(ErrorCode::kNoSuchCatalog, "Catalog does not exist: {}", call.catalog->Prefix());
   }
   const Timestamp now = backend_.clock.Now();
-  for (const std::string& level : std::span(name).subspan(path.ids.size())) {
+  for (const std::string& level : std::span(name).subspan(path.depth())) {
     const auto id = TARN_TRY(store::InsertNamespace(tx, call.catalog->id, path.last(), level, now));
-    path.ids.push_back(id);
+    path.scope.namespaces.push_back(id);
+    if (!owned) owned = path.scope;
     path.spelling.push_back(level);
     TARN_TRY(
         journal_.Log(tx, call, {.action = "namespace.create", .name = Display(path.spelling)}));
   }
   TARN_TRY(store::SetNamespaceProperties(tx, path.last(), properties, now));
+  TARN_TRY(access::GrantOwnership(tx, call.caller, *owned));
   return journal_.KeepReceipt(tx, call);
 }
 
 Result<std::vector<std::string>> Namespaces::Amend(Transaction& tx, const Call& call,
                                                    const NamespaceName& name,
                                                    const PropertyUpdate& update) const {
-  const NamespacePath path = TARN_TRY(ResolveNamespace(tx, call, name));
-  TARN_TRY(ValidateUpdates(call, update.updates));
+  const NamespacePath path =
+      TARN_TRY(Resolver(backend_, tx, call).Namespace(name, access::kNamespacesUpdate));
+  TARN_TRY(CheckUpdates(tx, call, update.updates));
   Properties properties = TARN_TRY(store::NamespaceProperties(tx, path.last()));
   std::vector<std::string> missing;
   for (const std::string& key : std::set(std::from_range, update.removals)) {
@@ -144,8 +123,11 @@ Result<std::vector<std::string>> Namespaces::Amend(Transaction& tx, const Call& 
   return missing;
 }
 
-Status Namespaces::Delete(Transaction& tx, const Call& call, const NamespaceName& name) const {
-  const store::NamespaceId id = TARN_TRY(ResolveNamespace(tx, call, name)).last();
+Status Namespaces::Delete(Transaction& tx, const Call& call, const NamespaceName& name,
+                          std::optional<access::Scope>& owned) const {
+  const NamespacePath path =
+      TARN_TRY(Resolver(backend_, tx, call).Namespace(name, access::kNamespacesDelete));
+  const store::NamespaceId id = path.last();
   if (TARN_TRY(store::HasEntries(tx, id))) {
     return Fail(ErrorCode::kNotEmpty, "Namespace {} is not empty: it holds tables or views",
                 Display(name));
@@ -155,8 +137,17 @@ Status Namespaces::Delete(Transaction& tx, const Call& call, const NamespaceName
                 Display(name));
   }
   TARN_TRY(store::DeleteNamespace(tx, id));
+  owned = path.scope;
   TARN_TRY(journal_.Log(tx, call, {.action = "namespace.drop", .name = Display(name)}));
   return journal_.KeepReceipt(tx, call);
+}
+
+Status Namespaces::CheckUpdates(Transaction& tx, const Call& call,
+                                const Properties& updates) const {
+  const auto chosen = FindProperty(updates, kNamespaceLocation);
+  if (!chosen) return {};
+  const Location folder = TARN_TRY(call.catalog->fence.Admit(*chosen));
+  return RequireRightToChoose(backend_, tx, call, {.folders = std::span(&folder, 1)});
 }
 
 }  // namespace tarn::catalog

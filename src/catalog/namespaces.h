@@ -9,7 +9,6 @@
 #include "base/properties.h"
 #include "catalog/backend.h"
 #include "catalog/journal.h"
-#include "catalog/listing.h"
 
 namespace tarn::catalog {
 
@@ -25,12 +24,12 @@ struct PropertyUpdate {
   std::vector<std::string> removals;
 };
 
-// Namespaces, their properties and their contents. Thread-safe.
+// Namespaces and their properties. Thread-safe.
 class Namespaces {
  public:
   Namespaces(const Backend& backend, Journal& journal) : backend_(backend), journal_(journal) {}
 
-  // Creates any missing parents too.
+  // Creates any missing parents too. The caller owns what is created.
   Status Create(const Call& call, const NamespaceName& name, const Properties& properties);
   Result<Namespace> Load(const Call& call, const NamespaceName& name) const;
 
@@ -41,19 +40,19 @@ class Namespaces {
   // Fails with kNotEmpty if it holds a namespace, a table or a view.
   Status Drop(const Call& call, const NamespaceName& name);
 
-  // An empty `parent` lists the top level.
-  Result<Listing> ListChildren(const Call& call, const NamespaceName& parent,
-                               const PageRequest& page) const;
-  Result<Listing> ListEntries(const Call& call, const NamespaceName& space, EntryKind kind,
-                              const PageRequest& page) const;
-
  private:
+  // These two set `owned` to the namespace whose policy they may change.
   Status Insert(store::Transaction& tx, const Call& call, const NamespaceName& name,
-                const Properties& properties) const;
+                const Properties& properties, std::optional<access::Scope>& owned) const;
+  Status Delete(store::Transaction& tx, const Call& call, const NamespaceName& name,
+                std::optional<access::Scope>& owned) const;
+
+  template <class Work>
+  Status ChangeWithPolicy(const Call& call, const Work& work);
+  Status CheckUpdates(store::Transaction& tx, const Call& call, const Properties& updates) const;
   Result<std::vector<std::string>> Amend(store::Transaction& tx, const Call& call,
                                          const NamespaceName& name,
                                          const PropertyUpdate& update) const;
-  Status Delete(store::Transaction& tx, const Call& call, const NamespaceName& name) const;
 
   const Backend& backend_;
   Journal& journal_;

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/on_exit.h"
+#include "catalog/location_rights.h"
 #include "catalog/locations.h"
 #include "catalog/metadata_files.h"
 #include "catalog/purge.h"
@@ -18,7 +19,7 @@ struct Publisher::Staged {
   std::vector<Location> folders;
   SharedBytes json;
   bool written = false;
-  store::EntryRecord record;  // Once swapped.
+  FoundEntry swapped;
 };
 
 Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<Revision> revisions,
@@ -46,9 +47,9 @@ Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<R
   std::vector<EntryPtr> published;
   std::vector<EntryCache::Item> items;
   for (Staged& each : staged) {
-    published.push_back(std::make_shared<const Entry>(std::move(each.record), std::move(each.file),
-                                                      std::move(each.revision.metadata),
-                                                      std::move(each.json)));
+    published.push_back(std::make_shared<const Entry>(
+        std::move(each.swapped.record), std::move(each.swapped.scope), std::move(each.file),
+        std::move(each.revision.metadata), std::move(each.json)));
     items.push_back({.key = call.catalog->KeyOf(each.revision.name), .entry = published.back()});
   }
   entries_.Remember(std::move(items));
@@ -60,6 +61,11 @@ Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
                                const store::Store::Work& record) {
   for (Staged& each : staged) {
     if (each.revision.registered) continue;
+    // Checked again with the swap, but by then the file would be in the other table's folder.
+    if (each.revision.moves && !call.caller.is_administrator()) {
+      TARN_TRY(backend_.store.Read(
+          [&](store::Transaction& tx) { return RequireRightToMove(tx, call, each); }));
+    }
     TARN_TRY(WriteMetadataFile(backend_.files, each.file, *each.json));
     each.written = true;
   }
@@ -69,31 +75,55 @@ Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
   });
 }
 
+Result<NamespacePath> Publisher::Vacancy(store::Transaction& tx, const Call& call,
+                                         const Revision& revision) const {
+  return Resolver(backend_, tx, call)
+      .Vacancy(KindOf(revision.metadata), revision.name,
+               revision.registered ? access::kTablesRegister : access::kTablesCreate);
+}
+
+Status Publisher::RequireRightToMove(store::Transaction& tx, const Call& call,
+                                     const Staged& staged) const {
+  const Revision& revision = staged.revision;
+  LocationChoice choice{.folders = staged.folders};
+  if (revision.base) {
+    choice.chooser = revision.base->record.id;
+  } else {
+    const NamespacePath space = TARN_TRY(Vacancy(tx, call, revision));
+    const std::string given = TARN_TRY(
+        DefaultLocation(tx, *call.catalog, space, revision.name.name, UuidOf(revision.metadata)));
+    if (const Result<Location> real = call.catalog->fence.Admit(given)) choice.given = *real;
+  }
+  return RequireRightToChoose(backend_, tx, call, choice);
+}
+
 Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged) const {
   const Revision& revision = staged.revision;
   const Timestamp now = backend_.clock.Now();
-  store::EntryRecord& record = staged.record;
+  store::EntryRecord& record = staged.swapped.record;
+  if (revision.moves && !call.caller.is_administrator())
+    TARN_TRY(RequireRightToMove(tx, call, staged));
   if (revision.registered) {
     TARN_TRY(RequireNotBeingPurged(tx, staged.folders));
     // A whole purge may have run since the file was read.
     if (!TARN_TRY(backend_.files.Exists(staged.file))) return MissingMetadataFile(revision.file);
   }
   if (revision.base) {
-    if (!TARN_TRY(store::SwapMetadata(tx, *revision.base, revision.file, now))) {
+    if (!TARN_TRY(store::SwapMetadata(tx, revision.base->record, revision.file, now))) {
       return Fail(ErrorCode::kCommitConflict, "Cannot commit {}: it changed meanwhile",
                   Display(revision.name));
     }
-    record = *revision.base;
+    staged.swapped = *revision.base;
     record.metadata_location = revision.file;
     ++record.version;
   } else {
-    const EntryKind kind = KindOf(revision.metadata);
-    const NamespacePath space = TARN_TRY(ResolveVacancy(tx, call, kind, revision.name));
+    const NamespacePath space = TARN_TRY(Vacancy(tx, call, revision));
     record = {.namespace_id = space.last(),
-              .kind = kind,
+              .kind = KindOf(revision.metadata),
               .name = revision.name.name,
               .metadata_location = revision.file};
     record.id = TARN_TRY(store::InsertEntry(tx, record, now));
+    staged.swapped.scope = EntryPath{space, record}.scope();
   }
   for (const Location& folder : staged.folders) {
     TARN_TRY(store::ClaimLocation(tx, record.id, folder.uri()));

@@ -14,7 +14,7 @@ namespace tarn::catalog {
 // What a name is to stand for next.
 struct Revision {
   EntryName name;
-  std::optional<store::EntryRecord> base;  // Empty for a new entry.
+  std::optional<FoundEntry> base;  // Empty for a new entry.
   Metadata metadata;
   std::string file;
   bool registered = false;  // The file is there already, and is not ours to remove.
@@ -36,6 +36,9 @@ class Publisher {
   struct Staged;
 
   Status WriteAndSwap(const Call& call, std::span<Staged> staged, const store::Store::Work& record);
+  Result<NamespacePath> Vacancy(store::Transaction& tx, const Call& call,
+                                const Revision& revision) const;
+  Status RequireRightToMove(store::Transaction& tx, const Call& call, const Staged& staged) const;
   Status Swap(store::Transaction& tx, const Call& call, Staged& staged) const;
   void RemoveFiles(std::span<const Staged> staged);
 

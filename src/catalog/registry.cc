@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "store/accounts.h"
 #include "store/changes.h"
 #include "store/namespaces.h"
 #include "store/purges.h"
@@ -14,6 +15,7 @@ namespace tarn::catalog {
 namespace {
 
 constexpr std::size_t kMaxProjectIdBytes = 30;
+constexpr std::size_t kMaxProjectNameBytes = 100;
 constexpr std::size_t kMaxCatalogNameBytes = 63;
 constexpr std::string_view kProjectIdCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-";
 constexpr std::string_view kCatalogNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-_";
@@ -35,8 +37,9 @@ Status RequireEmpty(store::Transaction& tx, const Catalog& catalog) {
 
 }  // namespace
 
-Registry::Registry(store::Store& store, const Clock& clock, RegistryOptions options)
-    : store_(store), clock_(clock), options_(std::move(options)) {}
+Registry::Registry(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
+                   RegistryOptions options)
+    : store_(store), clock_(clock), authorizer_(authorizer), options_(std::move(options)) {}
 
 Status Registry::Open() {
   TARN_TRY(Reload());
@@ -83,9 +86,27 @@ std::vector<CatalogPtr> Registry::List() const {
   return catalogs_ | std::views::values | std::ranges::to<std::vector>();
 }
 
+Result<store::ProjectRecord> Registry::DescribeProject(const access::Principal& caller,
+                                                       std::string_view project) const {
+  TARN_TRY(authorizer_.RequireOnProject(caller, access::kProjectsGet, project));
+  return store_.Read([&](store::Transaction& tx) { return store::GetProject(tx, project); });
+}
+
+Result<std::vector<store::ProjectRecord>> Registry::ListProjects(
+    const access::Principal& caller) const {
+  std::vector<store::ProjectRecord> projects = TARN_TRY(store_.Read(&store::ListProjects));
+  std::erase_if(projects, [&](const store::ProjectRecord& project) {
+    return !authorizer_.Allows(caller, access::kProjectsGet, {.project = project.id});
+  });
+  return projects;
+}
+
 Result<CatalogPtr> Registry::CreateProject(const access::Principal& caller,
                                            const std::string& project,
-                                           const CatalogSettings& settings) {
+                                           const CatalogSettings& settings,
+                                           std::string_view display_name) {
+  if (display_name.size() > kMaxProjectNameBytes)
+    return Invalid("A project's name can have at most {} bytes", kMaxProjectNameBytes);
   if (!IsSpelled(project, kProjectIdCharacters, kMaxProjectIdBytes)) {
     return Invalid(
         "Invalid project id `{}`: use up to {} lower-case letters, digits and hyphens, starting "
@@ -94,7 +115,7 @@ Result<CatalogPtr> Registry::CreateProject(const access::Principal& caller,
   }
   const std::scoped_lock changing(change_mutex_);
   if (Find(project)) return Fail(ErrorCode::kAlreadyExists, "Project already exists: {}", project);
-  return Create(caller, {.project = project, .name = project}, settings);
+  return Create(caller, {.project = project, .name = project}, settings, display_name);
 }
 
 Result<CatalogPtr> Registry::CreateCatalog(const access::Principal& caller,
@@ -126,7 +147,9 @@ Status Registry::DeleteProject(const access::Principal& caller, std::string_view
                   other->name);
     }
   }
-  return Delete(caller, *catalog);
+  Status deleted = Delete(caller, *catalog);
+  TARN_TRY(authorizer_.ReloadAll());  // Or a new project of that id would inherit its policy.
+  return deleted;
 }
 
 Status Registry::DeleteCatalog(const access::Principal& caller, std::string_view project,
@@ -177,7 +200,8 @@ Status Registry::MoveWarehouse(const Catalog& catalog, const std::string& wareho
 }
 
 Result<CatalogPtr> Registry::Create(const access::Principal& caller, store::CatalogRecord record,
-                                    const CatalogSettings& settings) {
+                                    const CatalogSettings& settings,
+                                    std::string_view display_name) {
   const std::string prefix = PrefixOf(record);
   const std::string warehouse = settings.warehouse.value_or(options_.warehouses_dir / prefix);
   record.warehouse = TARN_TRY(Location::Parse(warehouse)).uri();
@@ -185,7 +209,9 @@ Result<CatalogPtr> Registry::Create(const access::Principal& caller, store::Cata
   record.case_insensitive = settings.case_insensitive;
   const Catalog catalog = TARN_TRY(Fenced(std::move(record)));
   TARN_TRY(Change(caller, catalog, "create", [&](store::Transaction& tx) -> Status {
-    if (catalog.is_default()) TARN_TRY(store::InsertProject(tx, catalog.project, clock_.Now()));
+    if (catalog.is_default()) {
+      TARN_TRY(store::InsertProject(tx, catalog.project, clock_.Now(), display_name));
+    }
     TARN_TRY(store::InsertCatalog(tx, catalog, clock_.Now()));
     return {};
   }));
@@ -196,12 +222,18 @@ Status Registry::Delete(const access::Principal& caller, const Catalog& catalog)
   return Change(caller, catalog, "delete", [&](store::Transaction& tx) -> Status {
     TARN_TRY(RequireEmpty(tx, catalog));
     TARN_TRY(store::DeleteCatalog(tx, catalog.id));
-    return catalog.is_default() ? store::DeleteProject(tx, catalog.project) : Status();
+    if (!catalog.is_default()) return {};
+    if (TARN_TRY(store::HasAccounts(tx, catalog.project))) {
+      return Fail(ErrorCode::kNotEmpty, "Project {} is not empty: it has service accounts",
+                  catalog.project);
+    }
+    return store::DeleteProject(tx, catalog.project);
   });
 }
 
 Status Registry::Change(const access::Principal& caller, const Catalog& catalog,
                         std::string_view verb, const store::Store::Work& work) {
+  TARN_TRY(access::RequireAdministrator(caller));
   const Status written = store_.Write([&](store::Transaction& tx) -> Status {
     TARN_TRY(work(tx));
     return store::AppendChange(

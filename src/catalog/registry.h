@@ -9,9 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "access/principal.h"
+#include "access/authorizer.h"
 #include "base/clock.h"
 #include "catalog/catalog.h"
+#include "store/projects.h"
 #include "store/store.h"
 
 namespace tarn::catalog {
@@ -34,7 +35,8 @@ struct RegistryOptions {
 // its default catalog. Thread-safe; look-ups never wait for the store.
 class Registry {
  public:
-  Registry(store::Store& store, const Clock& clock, RegistryOptions options);
+  Registry(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
+           RegistryOptions options);
 
   // Loads the catalogs, and brings the default project into line with the options.
   Status Open();
@@ -51,9 +53,18 @@ class Registry {
   // In order of prefix.
   std::vector<CatalogPtr> List() const;
 
+  Result<store::ProjectRecord> DescribeProject(const access::Principal& caller,
+                                               std::string_view project) const;
+
+  // Those that the caller may see.
+  Result<std::vector<store::ProjectRecord>> ListProjects(const access::Principal& caller) const;
+
+  // The rest are for administrators.
+
   // Returns the new project's default catalog.
   Result<CatalogPtr> CreateProject(const access::Principal& caller, const std::string& project,
-                                   const CatalogSettings& settings);
+                                   const CatalogSettings& settings,
+                                   std::string_view display_name = "");
   Result<CatalogPtr> CreateCatalog(const access::Principal& caller, const std::string& project,
                                    const std::string& name, const CatalogSettings& settings);
 
@@ -69,13 +80,14 @@ class Registry {
   Status Reload();
   Status MoveWarehouse(const Catalog& catalog, const std::string& warehouse);
   Result<CatalogPtr> Create(const access::Principal& caller, store::CatalogRecord record,
-                            const CatalogSettings& settings);
+                            const CatalogSettings& settings, std::string_view display_name = "");
   Status Delete(const access::Principal& caller, const Catalog& catalog);
   Status Change(const access::Principal& caller, const Catalog& catalog, std::string_view verb,
                 const store::Store::Work& work);
 
   store::Store& store_;
   const Clock& clock_;
+  access::Authorizer& authorizer_;
   const RegistryOptions options_;
 
   std::mutex change_mutex_;   // Held across a change and the reload that follows it.

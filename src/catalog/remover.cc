@@ -22,7 +22,8 @@ Status Remover::Rename(const Call& call, EntryKind kind, const EntryName& from,
 
 Status Remover::Drop(const Call& call, EntryKind kind, const EntryName& name, Files files) {
   const auto drop = [&](Transaction& tx) -> Status {
-    const store::EntryRecord record = TARN_TRY(ResolveEntry(tx, call, kind, name));
+    const store::EntryRecord record =
+        TARN_TRY(Resolver(backend_, tx, call).Entry(kind, name, access::kTablesDelete)).record;
     if (files == Files::kPurge) {
       TARN_TRY(SchedulePurge(tx, *call.catalog, name, record, backend_.clock.Now()));
     }
@@ -39,6 +40,9 @@ Status Remover::Drop(const Call& call, EntryKind kind, const EntryName& name, Fi
 Result<EntryPtr> Remover::Unregister(const Call& call, const EntryName& name) {
   const auto run = [&]() -> Result<EntryPtr> {
     const auto guard = entries_.Lock(call, name);
+    TARN_TRY(backend_.store.Read([&](Transaction& tx) {
+      return Resolver(backend_, tx, call).Entry(EntryKind::kTable, name, access::kTablesDelete);
+    }));
     EntryPtr last = TARN_TRY(entries_.LoadLocked(call, EntryKind::kTable, name));
     TARN_TRY(Rewrite(call, std::span(&name, 1), [&](Transaction& tx) {
       return Delete(tx, call, name, last->record, "unregister");
@@ -52,11 +56,15 @@ Result<EntryPtr> Remover::Unregister(const Call& call, const EntryName& name) {
 
 Status Remover::Move(Transaction& tx, const Call& call, EntryKind kind, const EntryName& from,
                      const EntryName& to) const {
-  const store::EntryRecord record = TARN_TRY(ResolveEntry(tx, call, kind, from));
-  const NamespacePath space = TARN_TRY(ResolveNamespace(tx, call, to.space));
+  const Resolver resolver(backend_, tx, call);
+  const store::EntryRecord record =
+      TARN_TRY(resolver.Entry(kind, from, access::kTablesDelete)).record;
+  // Or else a move to a namespace of one's own would be a way to read it.
+  TARN_TRY(resolver.Entry(kind, from, access::kTablesGet));
+  TARN_TRY(resolver.Entry(kind, from, access::kTablesGetData));
+  const NamespacePath space = TARN_TRY(resolver.Namespace(to.space, access::kTablesCreate));
   // An entry is not in its own way: where case does not count, this is how to change its spelling.
-  if (const auto other = TARN_TRY(TracePath(tx, call, to)).record;
-      other && other->id != record.id) {
+  if (const auto other = TARN_TRY(resolver.Trace(to)).record; other && other->id != record.id) {
     return Fail(ErrorCode::kAlreadyExists, "Cannot rename {} to {}. {} already exists",
                 Display(from), Display(to), Display(other->kind));
   }
@@ -79,8 +87,13 @@ Status Remover::Delete(Transaction& tx, const Call& call, const EntryName& name,
 
 Status Remover::Rewrite(const Call& call, std::span<const EntryName> names,
                         const store::Store::Work& work) {
-  const OnExit forget([&] { entries_.Forget(call, names); });
-  return backend_.store.Write(work);
+  // After a refusal the cache is still right, and a stranger must not be able to empty it.
+  Status written = Fail(ErrorCode::kCommitUnknown, "The change was abandoned");
+  const OnExit forget([&] {
+    if (written || !IsRefusal(written.error().code)) entries_.Forget(call, names);
+  });
+  written = backend_.store.Write(work);
+  return Status(written);
 }
 
 }  // namespace tarn::catalog

@@ -1,31 +1,10 @@
 #include "catalog/resolve.h"
 
+#include "base/text.h"
 #include "store/namespaces.h"
 
 namespace tarn::catalog {
 namespace {
-
-Result<NamespacePath> Trace(store::Transaction& tx, const Catalog& catalog,
-                            const NamespaceName& name, bool any_case) {
-  NamespacePath path;
-  for (const std::string& level : name) {
-    const auto found = TARN_TRY(store::FindNamespace(tx, catalog.id, path.last(), level));
-    if (!found || (!any_case && found->name != level)) break;
-    path.ids.push_back(found->id);
-    path.spelling.push_back(found->name);
-  }
-  return path;
-}
-
-Result<EntryPath> Trace(store::Transaction& tx, const Catalog& catalog, const EntryName& name,
-                        bool any_case) {
-  EntryPath path;
-  path.space = TARN_TRY(Trace(tx, catalog, name.space, any_case));
-  if (path.space.ids.size() < name.space.size()) return path;
-  path.record = TARN_TRY(store::FindEntry(tx, path.space.last(), name.name));
-  if (path.record && !any_case && path.record->name != name.name) path.record.reset();
-  return path;
-}
 
 std::string Hint(const std::string& near_match) {
   return fmt::format(". Names are case-sensitive: did you mean {}?", near_match);
@@ -33,45 +12,93 @@ std::string Hint(const std::string& near_match) {
 
 }  // namespace
 
-Result<NamespacePath> TracePath(store::Transaction& tx, const Call& call,
-                                const NamespaceName& name) {
-  return Trace(tx, *call.catalog, name, call.catalog->case_insensitive);
+access::Scope EntryPath::scope() const {
+  access::Scope scope = space.scope;
+  if (record) scope.entry = record->id;
+  return scope;
 }
 
-Result<EntryPath> TracePath(store::Transaction& tx, const Call& call, const EntryName& name) {
-  return Trace(tx, *call.catalog, name, call.catalog->case_insensitive);
+Result<NamespacePath> Resolver::Trace(const NamespaceName& name) const {
+  return Trace(name, call_.catalog->case_insensitive);
 }
 
-Result<NamespacePath> ResolveNamespace(store::Transaction& tx, const Call& call,
-                                       const NamespaceName& name) {
-  NamespacePath path = TARN_TRY(TracePath(tx, call, name));
-  if (path.ids.size() == name.size()) return path;
-  const NamespacePath near = TARN_TRY(Trace(tx, *call.catalog, name, /*any_case=*/true));
+Result<EntryPath> Resolver::Trace(const EntryName& name) const {
+  return Trace(name, call_.catalog->case_insensitive);
+}
+
+Result<NamespacePath> Resolver::Namespace(const NamespaceName& name,
+                                          const access::Permission& permission) const {
+  NamespacePath path = TARN_TRY(Trace(name));
+  TARN_TRY(authorizer_.Require(call_.caller, permission, path.scope, Describe(name)));
+  if (path.depth() == name.size()) return path;
+
+  const NamespacePath near = TARN_TRY(Trace(name, /*any_case=*/true));
+  const bool hint = near.depth() == name.size() &&
+                    authorizer_.Allows(call_.caller, access::kNamespacesGet, near.scope);
   return Fail(ErrorCode::kNoSuchNamespace, "Namespace does not exist: {}{}", Display(name),
-              near.ids.size() == name.size() ? Hint(Display(near.spelling)) : "");
+              hint ? Hint(Display(near.spelling)) : "");
 }
 
-Result<store::EntryRecord> ResolveEntry(store::Transaction& tx, const Call& call, EntryKind kind,
-                                        const EntryName& name) {
-  const EntryPath path = TARN_TRY(TracePath(tx, call, name));
-  if (path.record && path.record->kind == kind) return *path.record;
-  const EntryPath near = TARN_TRY(Trace(tx, *call.catalog, name, /*any_case=*/true));
-  const std::string hint = near.record && near.record->kind == kind
-                               ? Hint(Display(EntryName{near.space.spelling, near.record->name}))
-                               : "";
+Result<FoundEntry> Resolver::Entry(EntryKind kind, const EntryName& name,
+                                   const access::Permission& permission) const {
+  const EntryPath path = TARN_TRY(Trace(name));
+  const Status allowed =
+      authorizer_.Require(call_.caller, permission, path.scope(), Describe(kind, name));
+  if (!allowed && !TARN_TRY(IsMetadataTable(name, path))) return std::unexpected(allowed.error());
+  if (path.record && path.record->kind == kind) return FoundEntry{*path.record, path.scope()};
+
+  const EntryPath near = TARN_TRY(Trace(name, /*any_case=*/true));
+  const bool hint = near.record && near.record->kind == kind &&
+                    authorizer_.Allows(call_.caller, access::kTablesGet, near.scope());
   return Fail(kind == EntryKind::kTable ? ErrorCode::kNoSuchTable : ErrorCode::kNoSuchView,
-              "{} does not exist: {}{}", Display(kind), Display(name), hint);
+              "{} does not exist: {}{}", Display(kind), Display(name),
+              hint ? Hint(Display(EntryName{near.space.spelling, near.record->name})) : "");
 }
 
-Result<NamespacePath> ResolveVacancy(store::Transaction& tx, const Call& call, EntryKind kind,
-                                     const EntryName& name) {
-  const EntryPath path = TARN_TRY(TracePath(tx, call, name));
-  if (path.record) {
-    return Fail(ErrorCode::kAlreadyExists, "{} {}already exists: {}", Display(path.record->kind),
-                path.record->kind == kind ? "" : "with same name ", Display(name));
-  }
+Result<NamespacePath> Resolver::Vacancy(EntryKind kind, const EntryName& name,
+                                        const access::Permission& permission) const {
+  NamespacePath space = TARN_TRY(Namespace(name.space, permission));
   TARN_TRY(ValidateName(name));
-  return ResolveNamespace(tx, call, name.space);
+  const auto other = TARN_TRY(store::FindEntry(tx_, space.last(), name.name));
+  if (!other || (!call_.catalog->case_insensitive && other->name != name.name)) return space;
+  return Fail(ErrorCode::kAlreadyExists, "{} {}already exists: {}", Display(other->kind),
+              other->kind == kind ? "" : "with same name ", Display(name));
+}
+
+Result<NamespacePath> Resolver::Trace(const NamespaceName& name, bool any_case) const {
+  NamespacePath path{.scope = {.project = call_.catalog->project}};
+  for (const std::string& level : name) {
+    const auto found = TARN_TRY(store::FindNamespace(tx_, call_.catalog->id, path.last(), level));
+    if (!found || (!any_case && found->name != level)) break;
+    path.scope.namespaces.push_back(found->id);
+    path.spelling.push_back(found->name);
+  }
+  return path;
+}
+
+Result<EntryPath> Resolver::Trace(const EntryName& name, bool any_case) const {
+  EntryPath path;
+  path.space = TARN_TRY(Trace(name.space, any_case));
+  if (path.space.depth() < name.space.size()) return path;
+  path.record = TARN_TRY(store::FindEntry(tx_, path.space.last(), name.name));
+  if (path.record && !any_case && path.record->name != name.name) path.record.reset();
+  return path;
+}
+
+// Java's client asks for `shop.sales.snapshots` as a table before it tries `shop.sales`, and goes
+// on only after a 404. Someone with a grant on that one table needs the 404 too.
+Result<bool> Resolver::IsMetadataTable(const EntryName& name, const EntryPath& path) const {
+  if (name.space.size() < 2 || path.space.depth() != name.space.size() - 1) return false;
+  const EntryPath table = TARN_TRY(Trace(EntryName{path.space.spelling, name.space.back()}));
+  return table.record && authorizer_.Allows(call_.caller, access::kTablesGet, table.scope());
+}
+
+std::string Describe(const NamespaceName& name) {
+  return name.empty() ? "the catalog" : "namespace " + Display(name);
+}
+
+std::string Describe(EntryKind kind, const EntryName& name) {
+  return FoldCase(Display(kind)) + " " + Display(name);
 }
 
 }  // namespace tarn::catalog

@@ -40,14 +40,17 @@ std::string_view PathParams::operator[](std::string_view name) const {
 
 bool RouteTable::Route::Fits(const std::vector<std::string>& path) const {
   return std::ranges::equal(segments, path, [](const Segment& segment, const std::string& text) {
-    return segment.is_param ? !text.empty() : segment.text == text;
+    if (!segment.is_param) return segment.text == text;
+    return text.size() > segment.suffix.size() && text.ends_with(segment.suffix);
   });
 }
 
 PathParams RouteTable::Route::Bind(std::vector<std::string> path) const {
   PathParams params;
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    if (segments[i].is_param) params.Add(segments[i].text, std::move(path[i]));
+    if (!segments[i].is_param) continue;
+    path[i].resize(path[i].size() - segments[i].suffix.size());
+    params.Add(segments[i].text, std::move(path[i]));
   }
   return params;
 }
@@ -55,9 +58,14 @@ PathParams RouteTable::Route::Bind(std::vector<std::string> path) const {
 void RouteTable::Add(std::string_view method, std::string_view pattern) {
   Route route{.method = std::string(method)};
   for (const std::string_view part : Split(pattern, '/')) {
-    const bool is_param = part.starts_with('{') && part.ends_with('}');
-    const std::string_view text = is_param ? part.substr(1, part.size() - 2) : part;
-    route.segments.push_back({.text = std::string(text), .is_param = is_param});
+    if (part.starts_with('{')) {
+      const std::size_t end = part.find('}');
+      route.segments.push_back({.text = std::string(part.substr(1, end - 1)),
+                                .is_param = true,
+                                .suffix = std::string(part.substr(end + 1))});
+    } else {
+      route.segments.push_back({.text = std::string(part), .is_param = false});
+    }
   }
   routes_.push_back(std::move(route));
 }

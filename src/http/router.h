@@ -47,6 +47,7 @@ class RouteTable {
   struct Segment {
     std::string text;  // The literal, or the parameter's name.
     bool is_param;
+    std::string suffix;  // What must follow a parameter.
   };
   struct Route {
     std::string method;
@@ -72,7 +73,8 @@ class Router {
     PathParams params;
   };
 
-  // A pattern looks like `/v1/{prefix}/tables`. A parameter matches any segment but an empty one.
+  // A pattern looks like `/v1/{prefix}/tables` or `/v1/{project}:get`. A parameter matches any text
+  // of its segment but the empty one.
   // Of two routes that match, the first added wins. HEAD needs a route of its own.
   void Add(std::string_view method, std::string_view pattern, T route) {
     table_.Add(method, pattern);

@@ -16,14 +16,6 @@ CatalogRecord ReadCatalog(const Row& row) {
 
 }  // namespace
 
-Status InsertProject(Transaction& tx, std::string_view id, Timestamp now) {
-  return tx.Execute("INSERT INTO projects (id, created_ms) VALUES (?1, ?2)", id, now);
-}
-
-Status DeleteProject(Transaction& tx, std::string_view id) {
-  return tx.Execute("DELETE FROM projects WHERE id = ?1", id);
-}
-
 Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx) {
   return tx.All(
       ReadCatalog,

@@ -20,9 +20,6 @@ struct CatalogRecord {
   bool operator==(const CatalogRecord&) const = default;
 };
 
-Status InsertProject(Transaction& tx, std::string_view id, Timestamp now);
-Status DeleteProject(Transaction& tx, std::string_view id);
-
 Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx);
 Result<bool> CatalogExists(Transaction& tx, CatalogId id);
 Result<CatalogId> InsertCatalog(Transaction& tx, const CatalogRecord& catalog, Timestamp now);

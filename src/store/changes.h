@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "store/transaction.h"
 
@@ -19,10 +20,26 @@ struct ChangeRecord {
   std::string detail;    // The new metadata file, or the new name.
   // Set for a request that nobody else could have sent, so that a second copy is recognised.
   std::optional<std::string> fingerprint;
+  bool denied = false;  // The log also holds requests that were refused for want of a right.
+  std::int64_t id = 0;  // Given by the store, in order of commit.
+};
+
+struct ChangeQuery {
+  std::optional<std::string> project;
+  std::int64_t after = 0;
+  std::int64_t limit = 0;
 };
 
 Status AppendChange(Transaction& tx, const ChangeRecord& change);
 Result<std::optional<ChangeRecord>> FindChange(Transaction& tx, std::string_view fingerprint);
+
+Result<std::vector<ChangeRecord>> ListChanges(Transaction& tx, const ChangeQuery& query);
+
+// The id of the newest denial that has `count` newer ones.
+Result<std::optional<std::int64_t>> FindDenialBehind(Transaction& tx, std::int64_t count);
+
+// Deletes up to `limit` denials with ids up to `last`, and returns how many.
+Result<std::int64_t> PruneDenials(Transaction& tx, std::int64_t last, std::int64_t limit);
 
 // Deletes up to `limit` of the oldest changes made before `cutoff`, and returns how many.
 Result<std::int64_t> PruneChanges(Transaction& tx, Timestamp cutoff, std::int64_t limit);

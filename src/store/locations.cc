@@ -6,7 +6,9 @@ namespace tarn::store {
 namespace {
 
 Claimant ReadClaimant(const Row& row) {
-  return {.entry = row.As<EntryId>(0), .catalog = row.As<CatalogId>(1)};
+  return {.entry = row.As<EntryId>(0),
+          .catalog = row.As<CatalogId>(1),
+          .space = row.As<NamespaceId>(2)};
 }
 
 }  // namespace
@@ -22,15 +24,16 @@ Result<std::vector<std::string>> LocationsOf(Transaction& tx, EntryId entry) {
 }
 
 Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view location) {
-  return tx.All(ReadClaimant,
-                "SELECT e.id, n.catalog_id FROM locations l JOIN entries e ON e.id = l.entry_id "
-                "JOIN namespaces n ON n.id = e.namespace_id WHERE l.location = ?1",
-                location);
+  return tx.All(
+      ReadClaimant,
+      "SELECT e.id, n.catalog_id, n.id FROM locations l JOIN entries e ON e.id = l.entry_id "
+      "JOIN namespaces n ON n.id = e.namespace_id WHERE l.location = ?1",
+      location);
 }
 
 Result<std::vector<Claimant>> RegistrationsOf(Transaction& tx, std::string_view uuid) {
   return tx.All(ReadClaimant,
-                "SELECT e.id, n.catalog_id FROM entries e "
+                "SELECT e.id, n.catalog_id, n.id FROM entries e "
                 "JOIN namespaces n ON n.id = e.namespace_id WHERE e.uuid = ?1",
                 FoldCase(uuid));
 }

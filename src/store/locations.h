@@ -15,6 +15,7 @@ namespace tarn::store {
 struct Claimant {
   EntryId entry{};
   CatalogId catalog{};
+  NamespaceId space{};
 };
 
 // Does nothing if the entry has that location already.

@@ -10,6 +10,8 @@ NamespaceRecord ReadNamespace(const Row& row) {
   return {.id = row.As<NamespaceId>(0), .name = row.Text(1)};
 }
 
+NamespaceId ReadNamespaceId(const Row& row) { return row.As<NamespaceId>(0); }
+
 }  // namespace
 
 Result<std::optional<NamespaceRecord>> FindNamespace(Transaction& tx, CatalogId catalog,
@@ -27,6 +29,16 @@ Result<std::vector<NamespaceRecord>> ListNamespaces(Transaction& tx, CatalogId c
                 "SELECT id, name FROM namespaces "
                 "WHERE catalog_id = ?1 AND parent_id = ?2 AND name > ?3 ORDER BY name LIMIT ?4",
                 catalog, parent, page.after, page.limit);
+}
+
+Result<std::vector<NamespaceId>> NamespaceAncestry(Transaction& tx, NamespaceId id) {
+  std::vector<NamespaceId> ancestry;
+  while (id != kRootNamespace) {
+    ancestry.insert(ancestry.begin(), id);
+    id = TARN_TRY(tx.One(ReadNamespaceId, "SELECT parent_id FROM namespaces WHERE id = ?1", id))
+             .value_or(kRootNamespace);
+  }
+  return ancestry;
 }
 
 Result<bool> HasChildNamespaces(Transaction& tx, CatalogId catalog, NamespaceId parent) {

@@ -23,6 +23,10 @@ Result<std::optional<NamespaceRecord>> FindNamespace(Transaction& tx, CatalogId 
                                                      NamespaceId parent, std::string_view name);
 Result<std::vector<NamespaceRecord>> ListNamespaces(Transaction& tx, CatalogId catalog,
                                                     NamespaceId parent, const Page& page);
+
+// The namespace and those above it, outermost first.
+Result<std::vector<NamespaceId>> NamespaceAncestry(Transaction& tx, NamespaceId id);
+
 Result<bool> HasChildNamespaces(Transaction& tx, CatalogId catalog, NamespaceId parent);
 Result<NamespaceId> InsertNamespace(Transaction& tx, CatalogId catalog, NamespaceId parent,
                                     std::string_view name, Timestamp now);

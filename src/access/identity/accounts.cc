@@ -58,13 +58,8 @@ std::string_view PresumedProject(std::string_view account) {
   return account.substr(account.find('@') + 1);
 }
 
-Status RequireAccountsProject(store::Transaction& tx, std::string_view project) {
-  if (TARN_TRY(store::FindProject(tx, project))) return {};
-  return Fail(ErrorCode::kNotFound, "Project does not exist: {}", project);
-}
-
 Status RequireRoomFor(store::Transaction& tx, const Account& account) {
-  TARN_TRY(RequireAccountsProject(tx, account.project));
+  TARN_TRY(store::GetProject(tx, account.project));
   if (TARN_TRY(store::FindAccount(tx, account.email))) {
     return Fail(ErrorCode::kAlreadyExists, "Service account already exists: {}", account.email);
   }
@@ -112,7 +107,7 @@ Result<std::vector<Account>> Accounts::List(const Principal& caller,
                                             std::string_view project) const {
   TARN_TRY(authorizer_.RequireOnProject(caller, kAccountsList, project));
   return store_.Read([&](store::Transaction& tx) -> Result<std::vector<Account>> {
-    TARN_TRY(RequireAccountsProject(tx, project));
+    TARN_TRY(store::GetProject(tx, project));
     return store::ListAccounts(tx, project);
   });
 }

@@ -1,12 +1,20 @@
 #pragma once
 
-#include "access/tokens.h"
+#include "access/audit_log.h"
+#include "access/groups.h"
+#include "access/identity/identity.h"
 #include "api/door/route.h"
 #include "catalog/registry.h"
 
+// Tarn's own routes, under /admin/v1, which the command line calls.
 namespace tarn::api::admin {
 
-// Tarn's own routes, under /admin/v1, which the command line calls. For administrators only.
-Routes MakeRoutes(catalog::Registry& registry, const access::Tokens& tokens);
+Routes CatalogRoutes(catalog::Registry& registry);
+Routes CredentialRoutes(access::Identity& identity);
+Routes GroupRoutes(access::Groups& groups);
+Routes AuditRoutes(access::AuditLog& audit);
+
+// Lists `others`, and itself, with what each needs.
+Route IndexRoute(const Routes& others);
 
 }  // namespace tarn::api::admin

@@ -45,6 +45,7 @@ constexpr RestError ToRest(ErrorCode code) {
 }
 
 ErrorCode NearestCode(int status) {
+  if (status == 403) return ErrorCode::kForbidden;
   if (status == 404) return ErrorCode::kNotFound;
   if (status == 503) return ErrorCode::kOverloaded;
   return status < 500 ? ErrorCode::kInvalidArgument : ErrorCode::kInternal;

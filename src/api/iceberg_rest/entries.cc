@@ -49,8 +49,8 @@ Reply EntryReply(const Request& request, Result<catalog::EntryPtr> entry) {
 
 Reply ListEntries(const Request& request) {
   const catalog::PageRequest page = TARN_TRY(ReadPage(request.exchange.request));
-  const catalog::Listing listing = TARN_TRY(request.metastore.namespaces().ListEntries(
-      request.call, request.Namespace(), request.kind, page));
+  const catalog::Listing listing = TARN_TRY(
+      request.metastore.lister().Entries(request.call, request.Namespace(), request.kind, page));
   const boost::json::array space = ToJson(listing.space);
   boost::json::array identifiers;
   for (const std::string& name : listing.names) {

@@ -17,7 +17,7 @@ http::Response NamespaceReply(const catalog::Namespace& space) {
 Reply ListNamespaces(const Request& request) {
   const http::Request& http = request.exchange.request;
   const catalog::PageRequest page = TARN_TRY(ReadPage(http));
-  const catalog::Listing listing = TARN_TRY(request.metastore.namespaces().ListChildren(
+  const catalog::Listing listing = TARN_TRY(request.metastore.lister().Namespaces(
       request.call, SplitNamespace(http.Query("parent").value_or("")), page));
   boost::json::array namespaces;
   for (const std::string& name : listing.names) {

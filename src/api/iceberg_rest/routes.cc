@@ -10,6 +10,8 @@
 namespace tarn::api::rest {
 namespace {
 
+using namespace access;  // For the names of permissions.
+
 constexpr std::string_view kBase = "/iceberg";
 constexpr EntryKind kTable = EntryKind::kTable;
 constexpr EntryKind kView = EntryKind::kView;
@@ -17,6 +19,7 @@ constexpr EntryKind kView = EntryKind::kView;
 struct Operation {
   std::string_view method;
   std::string_view path;  // After /v1/{prefix}.
+  Needs needs;
   Reply (*serve)(const Request&);
   EntryKind kind = kTable;
   std::optional<http::Response> (*shortcut)(const Request&) = nullptr;
@@ -24,33 +27,33 @@ struct Operation {
 
 // clang-format off
 constexpr auto kOperations = std::to_array<Operation>({
-    {"GET",    "/namespaces",                                       ListNamespaces},
-    {"POST",   "/namespaces",                                       CreateNamespace},
-    {"GET",    "/namespaces/{namespace}",                           LoadNamespace},
-    {"HEAD",   "/namespaces/{namespace}",                           NamespaceExists},
-    {"DELETE", "/namespaces/{namespace}",                           DropNamespace},
-    {"POST",   "/namespaces/{namespace}/properties",                UpdateNamespace},
+    {"GET",    "/namespaces", Audience::kSignedIn, ListNamespaces},
+    {"POST",   "/namespaces", kNamespacesCreate, CreateNamespace},
+    {"GET",    "/namespaces/{namespace}", kNamespacesGet, LoadNamespace},
+    {"HEAD",   "/namespaces/{namespace}", kNamespacesGet, NamespaceExists},
+    {"DELETE", "/namespaces/{namespace}", kNamespacesDelete, DropNamespace},
+    {"POST",   "/namespaces/{namespace}/properties", kNamespacesUpdate, UpdateNamespace},
 
-    {"GET",    "/namespaces/{namespace}/tables",                    ListEntries},
-    {"POST",   "/namespaces/{namespace}/tables",                    CreateEntry},
-    {"POST",   "/namespaces/{namespace}/register",                  RegisterEntry},
-    {"GET",    "/namespaces/{namespace}/tables/{table}",            LoadEntry, kTable, LoadCached},
-    {"HEAD",   "/namespaces/{namespace}/tables/{table}",            EntryExists},
-    {"POST",   "/namespaces/{namespace}/tables/{table}",            CommitEntry},
-    {"DELETE", "/namespaces/{namespace}/tables/{table}",            DropEntry},
-    {"POST",   "/namespaces/{namespace}/tables/{table}/unregister", UnregisterTable},
-    {"POST",   "/namespaces/{namespace}/tables/{table}/metrics",    ReportMetrics},
-    {"POST",   "/tables/rename",                                    RenameEntry},
-    {"POST",   "/transactions/commit",                              CommitTransaction},
+    {"GET",    "/namespaces/{namespace}/tables", kTablesList, ListEntries},
+    {"POST",   "/namespaces/{namespace}/tables", kTablesCreate, CreateEntry},
+    {"POST",   "/namespaces/{namespace}/register", kTablesRegister, RegisterEntry},
+    {"GET",    "/namespaces/{namespace}/tables/{table}", kTablesGet, LoadEntry, kTable, LoadCached},
+    {"HEAD",   "/namespaces/{namespace}/tables/{table}", kTablesGet, EntryExists},
+    {"POST",   "/namespaces/{namespace}/tables/{table}", kTablesUpdate, CommitEntry},
+    {"DELETE", "/namespaces/{namespace}/tables/{table}", kTablesDelete, DropEntry},
+    {"POST",   "/namespaces/{namespace}/tables/{table}/unregister", kTablesDelete, UnregisterTable},
+    {"POST",   "/namespaces/{namespace}/tables/{table}/metrics", kTablesGet, ReportMetrics},
+    {"POST",   "/tables/rename", kTablesDelete, RenameEntry},
+    {"POST",   "/transactions/commit", kTablesUpdate, CommitTransaction},
 
-    {"GET",    "/namespaces/{namespace}/views",                     ListEntries, kView},
-    {"POST",   "/namespaces/{namespace}/views",                     CreateEntry, kView},
-    {"POST",   "/namespaces/{namespace}/register-view",             RegisterEntry, kView},
-    {"GET",    "/namespaces/{namespace}/views/{view}",              LoadEntry, kView, LoadCached},
-    {"HEAD",   "/namespaces/{namespace}/views/{view}",              EntryExists, kView},
-    {"POST",   "/namespaces/{namespace}/views/{view}",              CommitEntry, kView},
-    {"DELETE", "/namespaces/{namespace}/views/{view}",              DropEntry, kView},
-    {"POST",   "/views/rename",                                     RenameEntry, kView},
+    {"GET",    "/namespaces/{namespace}/views", kTablesList, ListEntries, kView},
+    {"POST",   "/namespaces/{namespace}/views", kTablesCreate, CreateEntry, kView},
+    {"POST",   "/namespaces/{namespace}/register-view", kTablesRegister, RegisterEntry, kView},
+    {"GET",    "/namespaces/{namespace}/views/{view}", kTablesGet, LoadEntry, kView, LoadCached},
+    {"HEAD",   "/namespaces/{namespace}/views/{view}", kTablesGet, EntryExists, kView},
+    {"POST",   "/namespaces/{namespace}/views/{view}", kTablesUpdate, CommitEntry, kView},
+    {"DELETE", "/namespaces/{namespace}/views/{view}", kTablesDelete, DropEntry, kView},
+    {"POST",   "/views/rename", kTablesDelete, RenameEntry, kView},
 });
 // clang-format on
 
@@ -83,6 +86,7 @@ Route RouteOf(const Operation& operation, const catalog::Registry& registry,
   };
   Route route{.method = std::string(operation.method),
               .pattern = std::string(kBase) + PathOf(operation),
+              .needs = operation.needs,
               .serve = [read, &operation](const Exchange& exchange) {
                 return read(exchange).and_then(operation.serve);
               }};
@@ -100,6 +104,7 @@ Routes MakeRoutes(const catalog::Registry& registry, catalog::Metastore& metasto
   Routes routes;
   routes.push_back({.method = "GET",
                     .pattern = fmt::format("{}/v1/config", kBase),
+                    .needs = Audience::kSignedIn,
                     .serve = [&](const Exchange& exchange) { return Config(registry, exchange); }});
   for (const Operation& operation : kOperations) {
     routes.push_back(RouteOf(operation, registry, metastore));

@@ -1,5 +1,5 @@
+#include "api/admin/admin_route.h"
 #include "api/admin/routes.h"
-
 #include "api/door/json.h"
 
 namespace tarn::api::admin {
@@ -7,12 +7,12 @@ namespace {
 
 using catalog::Registry;
 
-boost::json::object ToJson(const catalog::CatalogPtr& catalog) {
+boost::json::object CatalogJson(const catalog::CatalogPtr& catalog) {
   return {{"project", catalog->project},
           {"name", catalog->name},
           {"prefix", catalog->Prefix()},
           {"warehouse", catalog->warehouse},
-          {"allowed-locations", tarn::ToJson(catalog->allowed_locations)},
+          {"allowed-locations", ToJson(catalog->allowed_locations)},
           {"case-insensitive", catalog->case_insensitive}};
 }
 
@@ -28,7 +28,7 @@ Reply CreateProject(Registry& registry, const Exchange& exchange) {
   const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
   const std::string id = TARN_TRY(body.fields().Required<std::string>("id"));
   const catalog::CatalogSettings settings = TARN_TRY(ReadSettings(body.fields()));
-  return JsonReply(ToJson(TARN_TRY(registry.CreateProject(exchange.caller, id, settings))));
+  return JsonReply(CatalogJson(TARN_TRY(registry.CreateProject(exchange.caller, id, settings))));
 }
 
 Reply ListProjects(Registry& registry, const Exchange& /*exchange*/) {
@@ -50,7 +50,7 @@ Reply CreateCatalog(Registry& registry, const Exchange& exchange) {
   const catalog::CatalogSettings settings = TARN_TRY(ReadSettings(body.fields()));
   const std::string project(exchange.params["project"]);
   return JsonReply(
-      ToJson(TARN_TRY(registry.CreateCatalog(exchange.caller, project, name, settings))));
+      CatalogJson(TARN_TRY(registry.CreateCatalog(exchange.caller, project, name, settings))));
 }
 
 Reply ListCatalogs(Registry& registry, const Exchange& exchange) {
@@ -58,7 +58,7 @@ Reply ListCatalogs(Registry& registry, const Exchange& exchange) {
   TARN_TRY(registry.FindProject(project));
   boost::json::array catalogs;
   for (const catalog::CatalogPtr& catalog : registry.List()) {
-    if (catalog->project == project) catalogs.push_back(ToJson(catalog));
+    if (catalog->project == project) catalogs.push_back(CatalogJson(catalog));
   }
   return JsonReply({{"catalogs", std::move(catalogs)}});
 }
@@ -69,28 +69,11 @@ Reply DeleteCatalog(Registry& registry, const Exchange& exchange) {
   return NoContent();
 }
 
-Reply IssueToken(const access::Tokens& tokens, const Exchange& exchange) {
-  const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
-  const std::string subject = TARN_TRY(body.fields().Or("subject", exchange.caller.email));
-  return JsonReply({{"token", tokens.Issue({.email = subject})}});
-}
-
-template <class Service>
-Route AdminRoute(std::string method, std::string_view path,
-                 Reply (*serve)(Service&, const Exchange&), Service& service) {
-  return {.method = std::move(method),
-          .pattern = fmt::format("/admin/v1{}", path),
-          .serve = [serve, &service](const Exchange& exchange) -> Reply {
-            if (exchange.caller.is_administrator()) return serve(service, exchange);
-            return Fail(ErrorCode::kForbidden, "Only an administrator may do this");
-          }};
-}
-
 }  // namespace
 
-Routes MakeRoutes(Registry& registry, const access::Tokens& tokens) {
+Routes CatalogRoutes(Registry& registry) {
   return {
-      AdminRoute("POST", "/tokens", IssueToken, tokens),
+
       AdminRoute("GET", "/projects", ListProjects, registry),
       AdminRoute("POST", "/projects", CreateProject, registry),
       AdminRoute("DELETE", "/projects/{project}", DeleteProject, registry),

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/location.h"
+#include "catalog/backend.h"
+#include "catalog/call.h"
+
+namespace tarn::catalog {
+
+// A file's owner is the entry with the longest location that contains it, in whichever catalog.
+// These keep callers out of the files of owners on which they have no rights. A refusal does not
+// name the owner.
+
+struct LocationChoice {
+  std::span<const Location> folders;
+  std::optional<store::EntryId> chooser;  // Empty for a new entry or a namespace.
+  std::optional<Location> given;          // The default location, which is nobody's choice.
+};
+
+// Choosing a folder inside or equal to another's location needs the right to write that other.
+Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, const Call& call,
+                            const LocationChoice& choice);
+
+// Having the server read a file needs the right to read its owner's data.
+Status RequireRightToRead(const Backend& backend, store::Transaction& tx, const Call& call,
+                          const Location& file);
+
+}  // namespace tarn::catalog

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <stop_token>
+
+#include "store/store.h"
+
+namespace tarn::store {
+
+// Repeats `prune`, which deletes up to a given number of rows and says how many, until it is done.
+// Commits wait behind each step, so steps are short.
+template <class Prune>
+Status PruneInSteps(Store& store, const std::stop_token& stop, const Prune& prune) {
+  constexpr std::int64_t kRowsPerStep = 1000;
+  const auto step = [&](Transaction& tx) { return prune(tx, kRowsPerStep); };
+  while (!stop.stop_requested()) {
+    if (TARN_TRY(store.Write(step)) < kRowsPerStep) break;
+  }
+  return {};
+}
+
+}  // namespace tarn::store
