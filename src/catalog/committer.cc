@@ -15,8 +15,7 @@ std::string QueueKey(const Call& call, EntryKind kind, const EntryName& name) {
 }
 
 Change ChangeOf(const NamedCommit& change, const std::string& file) {
-  return {.action =
-              ActionOn(KindOfCommit(change.commit), IsCreate(change.commit) ? "create" : "commit"),
+  return {.action = ActionOn(KindOf(change.commit), IsCreate(change.commit) ? "create" : "commit"),
           .name = Display(change.name),
           .detail = file,
           .unique = IsUnique(change.commit)};
@@ -61,7 +60,7 @@ Result<std::vector<EntryPtr>> Committer::Publish(const Call& call, std::span<Dra
 
 Result<EntryPtr> Committer::CommitOne(const Call& call, const NamedCommit& change) {
   const auto replay = [&](const std::string& file) {
-    return entries_.LoadSince(call, KindOfCommit(change.commit), change.name, file);
+    return entries_.LoadSince(call, KindOf(change.commit), change.name, file);
   };
   const auto run = [&]() -> Result<EntryPtr> {
     Result<EntryPtr> result =
@@ -103,7 +102,7 @@ Status Committer::RequireNew(const Call& call, std::span<const NamedCommit> chan
 Result<EntryPtr> Committer::Enqueue(const Call& call, const NamedCommit& change) {
   TARN_TRY(RequireNew(call, std::span(&change, 1)));
   Job job{.call = call, .change = change};
-  queues_.Join(QueueKey(call, KindOfCommit(change.commit), change.name), job,
+  queues_.Join(QueueKey(call, KindOf(change.commit), change.name), job,
                [&](std::span<Job* const> jobs) {
                  const auto guard = entries_.Lock(call, change.name);
                  RunBatch(jobs);
@@ -179,7 +178,7 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
 
 // A commit that creates its table comes back applied.
 Result<Draft> Committer::Begin(const Call& call, const NamedCommit& change) {
-  Result<EntryPtr> base = entries_.LoadLocked(call, KindOfCommit(change.commit), change.name);
+  Result<EntryPtr> base = entries_.LoadLocked(call, KindOf(change.commit), change.name);
   if (base) return Draft(change.name, *std::move(base));
   if (!IsCreate(change.commit) || !FailedWith(base, ErrorCode::kNoSuchTable)) {
     return std::unexpected(std::move(base).error());

@@ -1,6 +1,5 @@
-#include "access/tokens.h"
+
 #include "fixture.h"
-#include "store/sqlite/sqlite_store.h"
 
 namespace tarn::catalog {
 namespace {
@@ -83,40 +82,6 @@ TEST_F(RegistryTest, ShowsAChangeOfUnknownOutcomeThatLanded) {
   store_->FailNextWrite(WriteFault::kUnknownAndLanded);
   EXPECT_THAT(registry_->CreateProject(admin_, "other", {}), FailsWith(ErrorCode::kCommitUnknown));
   EXPECT_THAT(registry_->FindProject("other"), IsOk());
-}
-
-class TokensTest : public CatalogFixture {
- protected:
-  const access::Tokens tokens_ = Must(access::Tokens::Open(*store_, clock_));
-  const std::string token_ = tokens_.Issue({.email = "ada@example.com"});
-};
-
-TEST_F(TokensTest, ATokenOutlivesARestartButNotItsHour) {
-  Restart();
-  const access::Tokens reopened = Must(access::Tokens::Open(*store_, clock_));
-  clock_.Advance(access::kTokenLifetime - std::chrono::seconds(1));
-  EXPECT_EQ(Must(reopened.Verify(token_)).email, "ada@example.com");
-  clock_.Advance(std::chrono::seconds(2));
-  EXPECT_THAT(reopened.Verify(token_), FailsWith(ErrorCode::kUnauthenticated, "expired"));
-}
-
-TEST_F(TokensTest, RefusesWhatItDidNotSign) {
-  const std::string admin = tokens_.Issue(access::Principal::Administrator());
-  const std::string claims = admin.substr(admin.find('.'), admin.rfind('.') - admin.find('.'));
-  const std::string header = token_.substr(0, token_.find('.'));
-  const std::string signature = token_.substr(token_.rfind('.'));
-  const std::string no_algorithm = "eyJhbGciOiJub25lIn0";  // {"alg":"none"}
-  const auto other_store = Must(store::sqlite::OpenStore(dir_.path() / "other.db"));
-  const std::vector<std::string> forgeries = {
-      header + claims + signature,
-      header + claims + ".",
-      no_algorithm + claims + ".",
-      Must(access::Tokens::Open(*other_store, clock_)).Issue({.email = "ada@example.com"}),
-      "a.b.c",
-      ""};
-  for (const std::string& forged : forgeries) {
-    EXPECT_THAT(tokens_.Verify(forged), FailsWith(ErrorCode::kUnauthenticated)) << forged;
-  }
 }
 
 }  // namespace

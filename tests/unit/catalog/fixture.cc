@@ -86,14 +86,19 @@ CatalogFixture::~CatalogFixture() = default;
 void CatalogFixture::Restart() {
   metastore_.reset();
   registry_.reset();
+  authorizer_.reset();
   store_.reset();
   store_ = std::make_unique<FaultyStore>(
       Must(store::sqlite::OpenStore(options_.private_dir / "catalog.db")));
-  registry_ = std::make_unique<Registry>(*store_, clock_, options_);
+  authorizer_ = Must(access::Authorizer::Open(*store_));
+  registry_ = std::make_unique<Registry>(*store_, clock_, *authorizer_, options_);
   Must(registry_->Open());
-  metastore_ = std::make_unique<Metastore>(
-      Backend{.store = *store_, .files = files_, .clock = clock_, .registry = *registry_},
-      cache_bytes_);
+  metastore_ = std::make_unique<Metastore>(Backend{.store = *store_,
+                                                   .files = files_,
+                                                   .clock = clock_,
+                                                   .registry = *registry_,
+                                                   .authorizer = *authorizer_},
+                                           cache_bytes_);
   // Its first round must be over, or it could meet a fault that is meant for the test.
   metastore_->janitor().RunNow();
 }
@@ -150,7 +155,8 @@ Status CatalogFixture::SendAll(const std::vector<Edit>& edits) {
 }
 
 // A commit that is held at its file heads the queue. It then fails, so as to leave no trace.
-std::vector<Result<EntryPtr>> CatalogFixture::SendTogether(const std::vector<Edit>& edits) {
+std::vector<Result<EntryPtr>> CatalogFixture::SendTogether(const std::vector<Edit>& edits,
+                                                           const std::vector<Sender>& senders) {
   std::latch gate(1);
   bool first = true;
   files_.before_create = [&](const Location& /*file*/) -> Status {
@@ -169,11 +175,23 @@ std::vector<Result<EntryPtr>> CatalogFixture::SendTogether(const std::vector<Edi
     });
   };
   enqueue([&] { EXPECT_THAT(Send(SetProperty(table, "held")), FailsWith(ErrorCode::kIo)); });
-  for (std::size_t i = 0; i < edits.size(); ++i) enqueue([&, i] { results[i] = Send(edits[i]); });
+  for (std::size_t i = 0; i < edits.size(); ++i) {
+    enqueue([&, i] { results[i] = Send(edits[i], senders.empty() ? Sender() : senders[i]); });
+  }
   gate.count_down();
   threads.clear();
   files_.before_create = nullptr;
   return results;
+}
+
+void CatalogFixture::Grant(const std::string& role, const std::string& member,
+                           const std::string& table) {
+  access::Policies policies(*store_, clock_, *authorizer_);
+  const Call call = NewCall();
+  const auto locate = table.empty()
+                          ? policies.Project(call.caller, "lake")
+                          : metastore_->LocatePolicy(call, EntryKind::kTable, InShop(table));
+  Must(policies.Set(call.caller, locate, {.bindings = {{role, {member}}}}));
 }
 
 std::size_t CatalogFixture::LoggedChanges(std::string_view action) {

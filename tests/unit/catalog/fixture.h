@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "access/audit_log.h"
 #include "catalog/metastore.h"
 #include "faults.h"
 #include "support/fake_clock.h"
@@ -39,6 +40,8 @@ struct Sender {
   access::Principal caller = access::Principal::Administrator();
 };
 
+constexpr std::chrono::days kChangeRetention{30};
+
 // A whole catalog on SQLite and local disk, with the empty namespace `shop` in the project `lake`.
 class CatalogFixture : public testing::Test {
  protected:
@@ -64,7 +67,12 @@ class CatalogFixture : public testing::Test {
   Status SendAll(const std::vector<Edit>& edits);
 
   // Queues the edits, all to one table, in order, and lets them run as one batch.
-  std::vector<Result<EntryPtr>> SendTogether(const std::vector<Edit>& edits);
+  std::vector<Result<EntryPtr>> SendTogether(const std::vector<Edit>& edits,
+                                             const std::vector<Sender>& senders = {});
+
+  // Replaces the policy of the project, or of a table of `shop`, with one binding.
+  void Grant(const std::string& role, const std::string& member, const std::string& table = "");
+  access::AuditLog OpenAuditLog() { return {*store_, clock_, *authorizer_, kChangeRetention}; }
 
   std::int64_t Version(const std::string& table) { return Must(Load(table))->record.version; }
   std::size_t LoggedChanges(std::string_view action);
@@ -78,6 +86,7 @@ class CatalogFixture : public testing::Test {
   RegistryOptions options_;
   std::size_t cache_bytes_ = kMiB;
   std::unique_ptr<FaultyStore> store_;
+  std::unique_ptr<access::Authorizer> authorizer_;
   std::unique_ptr<Registry> registry_;
   std::unique_ptr<Metastore> metastore_;
 };

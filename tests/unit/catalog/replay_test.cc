@@ -8,6 +8,7 @@ class ReplayTest : public CatalogFixture {
   void Pass(std::chrono::milliseconds time) {
     clock_.Advance(time);
     metastore_->janitor().RunNow();
+    Must(OpenAuditLog().Prune());
   }
 
   void ExpireFirstSnapshot() {
@@ -106,6 +107,7 @@ TEST_F(ReplayTest, AKeyServesOneRequestOfOneCaller) {
   Must(Send(SetProperty("a", "owner", "ada"), keyed_));
   const Edit other = SetProperty("a", "owner", "grace");
   EXPECT_THAT(Send(other, keyed_), FailsWith(ErrorCode::kContradictory));
+  Grant("roles/bigquery.dataEditor", "user:grace@example.com");
   EXPECT_THAT(Send(other, {.key = keyed_.key, .caller = {.email = "grace@example.com"}}), IsOk());
 }
 

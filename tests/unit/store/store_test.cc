@@ -5,6 +5,7 @@
 #include "store/entries.h"
 #include "store/locations.h"
 #include "store/namespaces.h"
+#include "store/projects.h"
 #include "store/sqlite/sqlite_store.h"
 #include "support/files.h"
 #include "support/matchers.h"
