@@ -1,14 +1,14 @@
 #pragma once
 
-#include <string>
+#include <filesystem>
 
 #include "base/result.h"
 #include "cli/command.h"
-#include "cli/data_dir.h"
 
 namespace tarn::cli {
 
-// Has the server carry out `command`, through its admin API. Returns the text to print.
-Result<std::string> RunAdminCommand(const AdminCommand& command, const ServerInfo& server);
+// Has the server that runs on `data_dir` carry out `command`, and prints the outcome.
+Status RunAdminCommand(const AdminCommand& command, const std::filesystem::path& data_dir,
+                       const Printer& print);
 
 }  // namespace tarn::cli

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -16,9 +19,6 @@ struct CatalogOptions {
   bool case_insensitive = false;
 };
 
-struct IssueToken {
-  std::optional<std::string> subject;
-};
 struct CreateProject {
   std::string id;
   CatalogOptions options;
@@ -30,7 +30,7 @@ struct DeleteProject {
   std::string id;
 };
 
-// Without a project, these mean the server's default one.
+// From here on, leaving out the project means the server's default one.
 struct CreateCatalog {
   std::optional<std::string> project;
   std::string name;
@@ -45,9 +45,63 @@ struct DeleteCatalog {
   std::string name;
 };
 
+struct IssueToken {
+  std::optional<std::string> subject;
+  std::optional<std::chrono::seconds> lifetime;
+};
+struct RotateKey {
+  bool revoke = false;
+};
+struct CreateAccount {
+  std::optional<std::string> project;
+  std::string name;
+};
+struct CreateSecret {
+  std::string email;
+};
+
+// What has a policy: something in a catalog, or without a name the project itself.
+struct PolicyTarget {
+  std::optional<std::string> project;
+  std::optional<std::string> catalog;
+  std::string kind;  // namespace, table or view.
+  std::string name;  // Its parts are joined by dots.
+};
+
+// Roles and members are as typed.
+struct RoleChange {
+  std::string role;
+  std::string member;
+  PolicyTarget target;
+};
+struct GrantRole : RoleChange {};
+struct RevokeRole : RoleChange {};
+struct ShowPolicy {
+  PolicyTarget target;
+};
+
+struct Membership {
+  std::string group;
+  std::string member;
+};
+struct AddToGroup : Membership {};
+struct RemoveFromGroup : Membership {};
+struct ListGroups {};
+
+struct ShowAudit {
+  std::optional<std::string> project;  // Here, all of them if left out.
+  std::string after = "0";
+  bool json = false;
+};
+
 // What a running server is asked to do.
-using AdminCommand = std::variant<IssueToken, CreateProject, ListProjects, DeleteProject,
-                                  CreateCatalog, ListCatalogs, DeleteCatalog>;
+using AdminCommand =
+    std::variant<CreateProject, ListProjects, DeleteProject, CreateCatalog, ListCatalogs,
+                 DeleteCatalog, IssueToken, RotateKey, CreateAccount, CreateSecret, GrantRole,
+                 RevokeRole, ShowPolicy, AddToGroup, RemoveFromGroup, ListGroups, ShowAudit>;
+
+// Holds no text back.
+using Printer = std::function<void(std::string_view)>;
 
 struct ServeCommand {};
 

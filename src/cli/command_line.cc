@@ -1,17 +1,83 @@
 #include "cli/command_line.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "cli/access_values.h"
 
 namespace tarn::cli {
 namespace {
 
 // CLI11 reads an empty value as none, so an unset shell variable would pick the default.
 std::string NotEmpty(const std::string& value) { return value.empty() ? "The value is empty" : ""; }
+
+void AddArgument(CLI::App& command, const std::string& name, std::string& value,
+                 const std::string& help) {
+  command.add_option(name, value, help)->required()->check(NotEmpty);
+}
+
+template <class Value>
+CLI::Option* AddOption(CLI::App& command, const std::string& flag, Value& value,
+                       const std::string& value_name, const std::string& help) {
+  return command.add_option(flag, value, help)->type_name(value_name)->check(NotEmpty);
+}
+
+void AddProjectOption(CLI::App& command, std::optional<std::string>& project) {
+  AddOption(command, "--project", project, "ID",
+            "The project; the server's default one if left out");
+}
+
+void AddCatalogOptions(CLI::App& command, CatalogOptions& options) {
+  AddOption(command, "--warehouse", options.warehouse, "URI", "Where its tables go");
+  command.add_flag("--case-insensitive", options.case_insensitive,
+                   "Match names whatever their letter case");
+}
+
+CLI::Option* AddDottedName(CLI::App& command, PolicyTarget& target, const std::string& kind,
+                           const std::string& form, std::size_t least_parts) {
+  const auto accept = [=, &target](const std::string& name) {
+    const std::vector<std::string_view> parts = Split(name, '.');
+    if (parts.size() < least_parts || std::ranges::contains(parts, std::string_view())) {
+      throw CLI::ValidationError(fmt::format("Expected a name such as {}", form));
+    }
+    target.kind = kind;
+  };
+  return AddOption(command, "--" + kind, target.name, form, "A " + kind + ", not the whole project")
+      ->each(accept);
+}
+
+void AddTargetOptions(CLI::App& command, PolicyTarget& target) {
+  AddProjectOption(command, target.project);
+  AddOption(command, "--catalog", target.catalog, "NAME",
+            "The catalog that holds it; the project's default one if left out");
+  CLI::Option* space = AddDottedName(command, target, "namespace", "A.B", 1);
+  CLI::Option* table = AddDottedName(command, target, "table", "A.B.TABLE", 2)->excludes(space);
+  AddDottedName(command, target, "view", "A.B.VIEW", 2)->excludes(space, table);
+  // Otherwise a role meant for one catalog would be given on the whole project.
+  command.parse_complete_callback([&target] {
+    if (!target.catalog || !target.name.empty()) return;
+    throw CLI::ValidationError("A catalog has no policy: add --namespace, --table or --view");
+  });
+}
+
+void AddMemberArgument(CLI::App& command, std::string& member) {
+  AddArgument(command, "member", member, "An address, or a member such as group:analysts");
+}
+
+void AddRoleArguments(CLI::App& command, RoleChange& change) {
+  AddArgument(command, "role", change.role, "A role, such as bigquery.dataViewer");
+  AddMemberArgument(command, change.member);
+  AddTargetOptions(command, change.target);
+}
+
+void AddMembershipArguments(CLI::App& command, Membership& membership) {
+  AddArgument(command, "group", membership.group, "The group's name");
+  AddMemberArgument(command, membership.member);
+}
 
 // Declares the commands, and fills an Invocation as they are parsed.
 class Grammar {
@@ -21,9 +87,13 @@ class Grammar {
     app_.require_subcommand(0, 1);
     AddDataFlag(app_);
     AddServe();
-    AddToken();
     AddProjectCommands();
     AddCatalogCommands();
+    AddTokenCommands();
+    AddAccountCommands();
+    AddPolicyCommands();
+    AddGroupCommands();
+    AddAudit();
   }
 
   Result<Invocation> Parse(const std::vector<std::string>& arguments) && {
@@ -78,7 +148,7 @@ class Grammar {
     CLI::App& app = *parent.add_subcommand(name, help);
     AddDataFlag(app);
     const auto command = std::make_shared<Command>();
-    app.callback([this, command] { invocation_.command = AdminCommand(*command); });
+    app.final_callback([this, command] { invocation_.command = AdminCommand(*command); });
     return {app, *command};
   }
 
@@ -90,32 +160,25 @@ class Grammar {
     serve.callback([this] { invocation_.command = ServeCommand(); });
   }
 
-  void AddToken() {
-    auto [app, token] = AddAdmin<IssueToken>(app_, "token", "Print a token good for an hour");
-    app.add_option("--as", token.subject, "Whose token; the administrator's by default")
-        ->type_name("EMAIL")
-        ->check(NotEmpty);
-  }
-
   void AddProjectCommands() {
     CLI::App& group = AddGroup("project", "Create, list and delete projects");
 
     auto [create_app, create] = AddAdmin<CreateProject>(group, "create", "Create a project");
-    create_app.add_option("id", create.id, "The project's id")->required()->check(NotEmpty);
+    AddArgument(create_app, "id", create.id, "The project's id");
     AddCatalogOptions(create_app, create.options);
 
     auto [list_app, list] = AddAdmin<ListProjects>(group, "list", "List the projects");
     list_app.add_flag("--json", list.json, "Print JSON");
 
     auto [remove_app, remove] = AddAdmin<DeleteProject>(group, "delete", "Delete a project");
-    remove_app.add_option("id", remove.id, "The project's id")->required()->check(NotEmpty);
+    AddArgument(remove_app, "id", remove.id, "The project's id");
   }
 
   void AddCatalogCommands() {
     CLI::App& group = AddGroup("catalog", "Create, list and delete a project's catalogs");
 
     auto [create_app, create] = AddAdmin<CreateCatalog>(group, "create", "Create a catalog");
-    create_app.add_option("name", create.name, "The catalog's name")->required()->check(NotEmpty);
+    AddArgument(create_app, "name", create.name, "The catalog's name");
     AddProjectOption(create_app, create.project);
     AddCatalogOptions(create_app, create.options);
     create_app
@@ -129,22 +192,69 @@ class Grammar {
     list_app.add_flag("--json", list.json, "Print JSON");
 
     auto [remove_app, remove] = AddAdmin<DeleteCatalog>(group, "delete", "Delete a catalog");
-    remove_app.add_option("name", remove.name, "The catalog's name")->required()->check(NotEmpty);
+    AddArgument(remove_app, "name", remove.name, "The catalog's name");
     AddProjectOption(remove_app, remove.project);
   }
 
-  static void AddProjectOption(CLI::App& command, std::optional<std::string>& project) {
-    command.add_option("--project", project, "The project; the server's default one if left out")
-        ->type_name("ID")
-        ->check(NotEmpty);
+  void AddTokenCommands() {
+    auto [token_app, token] = AddAdmin<IssueToken>(app_, "token", "Print a token");
+    AddOption(token_app, "--as", token.subject, "EMAIL",
+              "Whose token; the administrator's by default");
+    token_app.add_option("--lifetime")
+        ->description("How long it is good for; the server's --token-lifetime by default")
+        ->type_name("DURATION")
+        ->each([&token](const std::string& text) {
+          const auto lifetime = ParseTokenLifetime(text);
+          if (!lifetime) throw CLI::ValidationError(lifetime.error().message);
+          token.lifetime = *lifetime;
+        });
+
+    auto [rotate_app, rotate] =
+        AddAdmin<RotateKey>(app_, "rotate-key", "Sign tokens with a new key");
+    rotate_app.add_flag("--revoke", rotate.revoke, "Refuse every token issued so far");
   }
 
-  static void AddCatalogOptions(CLI::App& command, CatalogOptions& options) {
-    command.add_option("--warehouse", options.warehouse, "Where its tables go")
-        ->type_name("URI")
-        ->check(NotEmpty);
-    command.add_flag("--case-insensitive", options.case_insensitive,
-                     "Match names whatever their letter case");
+  void AddAccountCommands() {
+    CLI::App& group = AddGroup("account", "Create service accounts and their secrets");
+
+    auto [create_app, create] =
+        AddAdmin<CreateAccount>(group, "create", "Create an account, and print its address");
+    AddArgument(create_app, "name", create.name, "The part of its address before the @");
+    AddProjectOption(create_app, create.project);
+
+    auto [secret_app, secret] =
+        AddAdmin<CreateSecret>(group, "secret", "Print a new CLIENT_ID:SECRET for an account");
+    AddArgument(secret_app, "email", secret.email, "The account's address");
+  }
+
+  void AddPolicyCommands() {
+    auto [grant_app, grant] = AddAdmin<GrantRole>(app_, "grant", "Give a role");
+    AddRoleArguments(grant_app, grant);
+
+    auto [revoke_app, revoke] = AddAdmin<RevokeRole>(app_, "revoke", "Take a role away");
+    AddRoleArguments(revoke_app, revoke);
+
+    auto [show_app, show] = AddAdmin<ShowPolicy>(app_, "policy", "List who has which role");
+    AddTargetOptions(show_app, show.target);
+  }
+
+  void AddGroupCommands() {
+    CLI::App& group = AddGroup("group", "Change and list the members of groups");
+
+    auto [add_app, add] = AddAdmin<AddToGroup>(group, "add", "Add a member");
+    AddMembershipArguments(add_app, add);
+
+    auto [remove_app, remove] = AddAdmin<RemoveFromGroup>(group, "remove", "Remove a member");
+    AddMembershipArguments(remove_app, remove);
+
+    AddAdmin<ListGroups>(group, "list", "List the groups and their members");
+  }
+
+  void AddAudit() {
+    auto [app, audit] = AddAdmin<ShowAudit>(app_, "audit", "Print the log of changes and denials");
+    AddOption(app, "--project", audit.project, "ID", "Only this project's entries");
+    AddOption(app, "--after", audit.after, "ID", "Only the entries after this one");
+    app.add_flag("--json", audit.json, "Print a line of JSON for each entry");
   }
 
   CLI::App app_{"A self-hosted catalog of Apache Iceberg tables", "tarn"};

@@ -15,9 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kScheme = "http://";
-
-fs::path PrivateFolder(const fs::path& data_dir) { return data_dir / "private"; }
 fs::path ServerFile(const fs::path& data_dir) { return PrivateFolder(data_dir) / "server.json"; }
 
 // Syncs each new folder's entry: a store that a power cut can unlink is not durable.
@@ -45,10 +42,11 @@ Status CreatePrivateFolder(const fs::path& path) {
 Result<ServerInfo> ParseServerInfo(std::string_view text) {
   const boost::json::value json = TARN_TRY(ParseJson(text));
   const JsonObject object = TARN_TRY(FromJson<JsonObject>(json, "server.json"));
-  const std::string url = TARN_TRY(object.Required<std::string>("url"));
-  if (!url.starts_with(kScheme)) return Invalid("The server's URL, {}, is not supported", url);
+  const std::string address = TARN_TRY(object.Required<std::string>("address"));
   ServerInfo info;
-  info.address = TARN_TRY(http::ParseAddress(url.substr(kScheme.size())));
+  info.endpoint.address = TARN_TRY(http::ParseAddress(address));
+  info.endpoint.pins = TARN_TRY(object.Required<std::vector<std::string>>("pins"));
+  info.url = TARN_TRY(object.Required<std::string>("url"));
   info.secret = TARN_TRY(object.Required<std::string>("secret"));
   info.project = TARN_TRY(object.Required<std::string>("project"));
   return info;
@@ -56,7 +54,7 @@ Result<ServerInfo> ParseServerInfo(std::string_view text) {
 
 }  // namespace
 
-std::string ServerInfo::url() const { return std::string(kScheme) + http::FormatAddress(address); }
+fs::path PrivateFolder(const fs::path& data_dir) { return data_dir / "private"; }
 
 Result<DataDir> DataDir::Claim(const fs::path& path) {
   TARN_TRY(CreatePrivateFolder(PrivateFolder(path)));
@@ -66,7 +64,7 @@ Result<DataDir> DataDir::Claim(const fs::path& path) {
     const Result<ServerInfo> other = FindServer(path);
     return Fail(ErrorCode::kAlreadyExists,
                 "The data directory {} is already in use by another server{}", path.string(),
-                other ? ", at " + other->url() : "");
+                other ? ", at " + other->url : "");
   }
   return DataDir(path, std::move(lock));
 }
@@ -79,12 +77,13 @@ Status DataDir::Announce(const ServerInfo& info) {
   const fs::path draft = ServerFile(path_) += ".new";
   File file = TARN_TRY(File::Open(draft, O_WRONLY | O_CREAT | O_TRUNC));
   TARN_TRY(file.TryLock(LOCK_EX));
-  const boost::json::object json{
-      {"url", info.url()}, {"secret", info.secret}, {"project", info.project}};
+  const boost::json::object json{{"url", info.url},
+                                 {"address", http::FormatAddress(info.endpoint.address)},
+                                 {"pins", ToJson(info.endpoint.pins)},
+                                 {"secret", info.secret},
+                                 {"project", info.project}};
   TARN_TRY(file.WriteAll(boost::json::serialize(json) + "\n"));
-  std::error_code error;
-  fs::rename(draft, ServerFile(path_), error);
-  if (error) return Fail(ErrorCode::kIo, "Cannot rename {}: {}", draft.string(), error.message());
+  TARN_TRY(Rename(draft, ServerFile(path_)));
   announcement_.emplace(std::move(file));
   return {};
 }
@@ -104,7 +103,8 @@ Result<ServerInfo> FindServer(const fs::path& data_dir) {
   if (FailedWith(opened, ErrorCode::kNotFound)) return not_running;
   const File file = TARN_TRY(std::move(opened));
   const bool abandoned = TARN_TRY(file.TryLock(LOCK_SH));
-  if (abandoned) return not_running;
+  // A running server also lets go of a file once it has put another in its place.
+  if (abandoned) return file.IsUnlinked() ? FindServer(data_dir) : not_running;
   return file.ReadAll().and_then(ParseServerInfo);
 }
 

@@ -6,18 +6,19 @@
 
 #include "base/result.h"
 #include "cli/file.h"
-#include "http/address.h"
+#include "http/client.h"
 
 namespace tarn::cli {
 
 // How commands reach a running server, as its administrator.
 struct ServerInfo {
-  http::Address address;
+  http::Endpoint endpoint;
+  std::string url;      // For other clients, which check a certificate by its name.
   std::string secret;   // New for each run.
   std::string project;  // The default one.
-
-  std::string url() const;
 };
+
+std::filesystem::path PrivateFolder(const std::filesystem::path& data_dir);
 
 // A data directory that this process alone serves, until the object is destroyed.
 class DataDir {
@@ -26,7 +27,7 @@ class DataDir {
   // kAlreadyExists while another server holds the directory.
   static Result<DataDir> Claim(const std::filesystem::path& path);
 
-  // FindServer finds `info` between these two calls. Withdraw before giving up the port.
+  // FindServer finds the latest `info` until Withdraw. Withdraw before giving up the port.
   Status Announce(const ServerInfo& info);
   void Withdraw();
 

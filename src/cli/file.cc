@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <system_error>
 #include <utility>
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace tarn::cli {
@@ -63,10 +65,38 @@ Status File::Sync() const {
   return {};
 }
 
+Status File::SetPermissions(std::filesystem::perms permissions) const {
+  if (fchmod(descriptor_, static_cast<mode_t>(permissions)) != 0) {
+    return FailWithErrno("set the permissions of", path_);
+  }
+  return {};
+}
+
+bool File::IsUnlinked() const {
+  struct stat status{};
+  return fstat(descriptor_, &status) == 0 && status.st_nlink == 0;
+}
+
 Result<bool> File::TryLock(int kind) const {
   if (flock(descriptor_, kind | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
   return FailWithErrno("lock", path_);
+}
+
+Status Rename(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) return FailWithErrno("rename", from);
+  return {};
+}
+
+Status ReplaceFile(const std::filesystem::path& path, std::string_view bytes,
+                   std::filesystem::perms permissions) {
+  const std::filesystem::path draft = path.string() + ".new";
+  const File file = TARN_TRY(File::Open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW));
+  TARN_TRY(file.SetPermissions(permissions));
+  TARN_TRY(file.WriteAll(bytes));
+  TARN_TRY(file.Sync());
+  TARN_TRY(Rename(draft, path));
+  return File::Open(path.parent_path(), O_RDONLY | O_DIRECTORY).and_then(&File::Sync);
 }
 
 }  // namespace tarn::cli

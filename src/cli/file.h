@@ -24,6 +24,10 @@ class File {
   Result<std::string> ReadAll() const;
   Status WriteAll(std::string_view bytes) const;
   Status Sync() const;
+  Status SetPermissions(std::filesystem::perms permissions) const;
+
+  // Whether it has been removed or replaced since it was opened.
+  bool IsUnlinked() const;
 
   // Takes a LOCK_SH or LOCK_EX flock until the file is closed. False if another is in the way.
   Result<bool> TryLock(int kind) const;
@@ -34,5 +38,11 @@ class File {
   int descriptor_;
   std::filesystem::path path_;
 };
+
+Status Rename(const std::filesystem::path& from, const std::filesystem::path& to);
+
+// Durably and all at once: readers find the old content or the new.
+Status ReplaceFile(const std::filesystem::path& path, std::string_view bytes,
+                   std::filesystem::perms permissions);
 
 }  // namespace tarn::cli

@@ -2,7 +2,6 @@
 
 #include "cli/admin.h"
 #include "cli/command_line.h"
-#include "cli/data_dir.h"
 #include "cli/serve.h"
 
 namespace tarn::cli {
@@ -28,11 +27,8 @@ int Run(const ServeCommand& /*command*/, const GivenSettings& flags, const Wirin
 int Run(const AdminCommand& command, const GivenSettings& flags, const Wiring& wiring) {
   const Result<std::filesystem::path> data_dir = FindDataDir(flags);
   if (!data_dir) return Report(data_dir.error(), kExitUsage, wiring);
-  const Result<std::string> text = FindServer(*data_dir).and_then(
-      [&](const ServerInfo& server) { return RunAdminCommand(command, server); });
-  if (!text) return Report(text.error(), kExitFailure, wiring);
-  wiring.print(*text);
-  return 0;
+  const Status done = RunAdminCommand(command, *data_dir, wiring.print);
+  return done ? 0 : Report(done.error(), kExitFailure, wiring);
 }
 
 }  // namespace

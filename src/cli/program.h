@@ -3,10 +3,10 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/result.h"
+#include "cli/command.h"
 #include "cli/settings.h"
 #include "http/service.h"
 
@@ -22,9 +22,8 @@ struct Wiring {
                                                        const std::string& admin_secret)>
       open_service;
 
-  // Neither holds text back.
-  std::function<void(std::string_view)> print;
-  std::function<void(std::string_view)> print_error;
+  Printer print;
+  Printer print_error;
 };
 
 // Runs `tarn`, and returns its exit code. `arguments` leaves out the program's name.

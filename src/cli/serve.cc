@@ -1,33 +1,37 @@
 #include "cli/serve.h"
 
-#include <algorithm>
-#include <cctype>
 #include <csignal>
-#include <system_error>
+#include <optional>
+#include <utility>
 
 #include <sys/resource.h>
 
 #include "base/crypto.h"
 #include "base/log.h"
+#include "cli/certificate_keeper.h"
 #include "cli/data_dir.h"
+#include "cli/welcome.h"
+#include "http/local_only.h"
 #include "http/server.h"
 
 namespace tarn::cli {
 namespace {
 
 constexpr std::size_t kSecretBytes = 32;
+constexpr timespec kCertificateCheckInterval{.tv_sec = 1};
 
-// Returns the signals that stop the server, which wait from now on for sigwait.
-sigset_t PrepareSignals() {
+// Returns the signals that the server acts on, which are held from now on until it asks for them.
+sigset_t PrepareSignals(const ServeConfig& config) {
   // A closed pipe or a file size limit is then an error from the write that meets it.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  sigset_t stop;
-  sigemptyset(&stop);
-  sigaddset(&stop, SIGTERM);
-  sigaddset(&stop, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
-  return stop;
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  if (config.tls.enabled()) sigaddset(&signals, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
 }
 
 void RaiseDescriptorLimit() {
@@ -39,66 +43,87 @@ void RaiseDescriptorLimit() {
 
 // Where this machine reaches a server that may listen on every interface.
 http::Address Reachable(http::Address address) {
-  if (address.host == "0.0.0.0") address.host = "127.0.0.1";
-  if (address.host == "::") address.host = "::1";
+  if (http::IsEveryInterface(address.host)) {
+    address.host = address.host.contains(':') ? "::1" : "127.0.0.1";
+  }
   return address;
 }
 
-std::string ShellQuote(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("/._-:").contains(static_cast<char>(c));
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
-  return quoted + "'";
-}
+// A server, and what the data directory tells commands about it. Keeps the two in step.
+class Presence {
+ public:
+  Presence(DataDir& data_dir, http::Server& server, const ServeConfig& config)
+      : data_dir_(data_dir),
+        server_(server),
+        info_{.endpoint = {.address = Reachable(server.address())},
+              .url = "http://" + http::FormatAddress(Reachable(server.address())),
+              .secret = Hex(RandomBytes(kSecretBytes)),
+              .project = config.project} {}
 
-std::string ThisProgram() {
-  std::error_code error;
-  const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", error);
-  return error ? "tarn" : path.string();
-}
+  const ServerInfo& info() const { return info_; }
 
-std::string Welcome(const ServeConfig& config, const http::Address& bound, const std::string& url) {
-  std::string text = fmt::format("Tarn " TARN_VERSION " is serving at {}", url);
-  if (bound != Reachable(bound)) text += " and on every other interface";
-  text += fmt::format("\nData directory: {}\n", config.data_dir.string());
-  if (config.no_auth)
-    text += "Authentication is off: any user of this machine can change anything.\n";
-
-  text += fmt::format(
-      "\nTo connect PyIceberg, in another shell:\n"
-      "  export PYICEBERG_CATALOG__TARN__URI={}\n",
-      ShellQuote(url + "/iceberg"));
-  if (!config.no_auth) {
-    text += fmt::format("  export PYICEBERG_CATALOG__TARN__TOKEN=\"$({} token --data {})\"\n",
-                        ShellQuote(ThisProgram()), ShellQuote(config.data_dir.string()));
+  Status Announce() {
+    announced_ = true;
+    return data_dir_.Announce(info_);
   }
-  return text +
-         "and then in Python:\n"
-         "  from pyiceberg.catalog import load_catalog\n"
-         "  catalog = load_catalog(\"tarn\")\n";
+
+  // Commands are told of both keys for the moment in which they may meet either.
+  Status UseCertificate(const http::Certificate& certificate) {
+    ServerInfo both = info_;
+    both.endpoint.pins.push_back(certificate.Pin());
+    if (announced_) TARN_TRY(data_dir_.Announce(both));
+    server_.UseCertificate(certificate);
+
+    const auto& [host, port] = info_.endpoint.address;
+    info_.url = "https://" + http::FormatAddress({certificate.HostFor(host), port});
+    info_.endpoint.pins = {certificate.Pin()};
+    return announced_ ? Announce() : Status();
+  }
+
+ private:
+  DataDir& data_dir_;
+  http::Server& server_;
+  ServerInfo info_;
+  bool announced_ = false;
+};
+
+// Empty without TLS.
+Result<std::optional<CertificateKeeper>> StartTls(const ServeConfig& config, Presence& presence) {
+  if (!config.tls.enabled()) return std::nullopt;
+  const Timestamp now = SystemClock().Now();
+  CertificateSource source = TARN_TRY(config.tls.own_authority ? OwnCertificate(config, now)
+                                                               : SuppliedCertificate(config.tls));
+  CertificateKeeper keeper(std::move(source),
+                           std::bind_front(&Presence::UseCertificate, &presence));
+  TARN_TRY(keeper.Load(now));
+  return keeper;
+}
+
+void AwaitStop(const sigset_t& signals, std::optional<CertificateKeeper>& keeper) {
+  while (true) {
+    const int signal = sigtimedwait(&signals, nullptr, &kCertificateCheckInterval);
+    if (signal == SIGTERM || signal == SIGINT) return;
+    if (keeper) keeper->Reload(SystemClock().Now(), /*asked=*/signal == SIGHUP);
+  }
 }
 
 }  // namespace
 
 Status Serve(const ServeConfig& config, const Wiring& wiring) {
-  const sigset_t stop = PrepareSignals();
+  const sigset_t signals = PrepareSignals(config);
   RaiseDescriptorLimit();
 
   DataDir data_dir = TARN_TRY(DataDir::Claim(config.data_dir));
   const auto server = TARN_TRY(http::Server::Listen(config.server));
-  const ServerInfo info{.address = Reachable(server->address()),
-                        .secret = Hex(RandomBytes(kSecretBytes)),
-                        .project = config.project};
-  const auto service = TARN_TRY(wiring.open_service(config, info.secret));
-  TARN_TRY(data_dir.Announce(info));
+  Presence presence(data_dir, *server, config);
+  std::optional<CertificateKeeper> keeper = TARN_TRY(StartTls(config, presence));
+  auto service = TARN_TRY(wiring.open_service(config, presence.info().secret));
+  if (config.no_auth) service = http::LocalOnly(std::move(service));
+  TARN_TRY(presence.Announce());
   server->Start(*service);
-  wiring.print(Welcome(config, server->address(), info.url()));
+  wiring.print(Welcome(config, presence.info().url));
 
-  int signal = 0;
-  sigwait(&stop, &signal);
+  AwaitStop(signals, keeper);
   LogInfo("Stopping once the requests in flight are done");
   data_dir.Withdraw();
   server->Drain();

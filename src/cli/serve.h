@@ -6,8 +6,8 @@
 
 namespace tarn::cli {
 
-// Serves until SIGTERM or SIGINT, then drains. Call it before any other thread starts: one that
-// does not block those signals would take them.
+// Serves until SIGTERM or SIGINT, then drains. With TLS, SIGHUP reloads the certificate. Call it
+// before any other thread starts: one that does not block those signals would take them.
 Status Serve(const ServeConfig& config, const Wiring& wiring);
 
 }  // namespace tarn::cli

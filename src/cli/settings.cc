@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "cli/access_values.h"
 #include "cli/config_file.h"
 #include "cli/values.h"
+#include "http/authority.h"
 
 namespace tarn::cli {
 namespace {
@@ -41,9 +43,39 @@ constexpr auto kSettings = std::to_array<Setting>({
        return Store(config.data_dir, ParsePath(text, base));
      }},
     {"listen", "HOST:PORT", "127.0.0.1:8181", "Where to listen; port 0 picks a free one",
-     [](Text text, const Path&, ServeConfig& config) {
-       return Store(config.server.address, http::ParseAddress(text).and_then(http::Resolve));
+     [](Text text, const Path&, ServeConfig& config) -> Status {
+       const http::Address typed = TARN_TRY(http::ParseAddress(text));
+       config.listen_host = typed.host;
+       return Store(config.server.address, http::Resolve(typed));
      }},
+    {"tls", "", "", "Serve HTTPS, with a certificate from Tarn's own authority",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.tls.own_authority, ParseBoolean(text));
+     },
+     kSwitch},
+    {"tls-name", "NAME", "", "Another name or IP address for that certificate; repeatable",
+     [](Text text, const Path&, ServeConfig& config) -> Status {
+       if (!http::IsCertifiable(text)) {
+         return Invalid("'{}' is not a host name in ASCII or an IP address", Printable(text));
+       }
+       config.tls.names.emplace_back(text);
+       return {};
+     },
+     kList},
+    {"tls-cert", "FILE", "", "Serve HTTPS, with this chain of PEM certificates",
+     [](Text text, const Path& base, ServeConfig& config) {
+       return Store(config.tls.cert_file, ParseUnresolvedPath(text, base));
+     }},
+    {"tls-key", "FILE", "", "The PEM key of that chain, not encrypted",
+     [](Text text, const Path& base, ServeConfig& config) -> Status {
+       if (text.contains("-----BEGIN")) return Invalid("Give the key's file, not the key");
+       return Store(config.tls.key_file, ParseUnresolvedPath(text, base));
+     }},
+    {"allow-plaintext", "", "", "Listen beyond loopback without TLS",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.allow_plaintext, ParseBoolean(text));
+     },
+     kSwitch},
     {"project", "ID", "lakehouse", "The default project",
      [](Text text, const Path&, ServeConfig& config) -> Status {
        config.project = text;
@@ -68,6 +100,20 @@ constexpr auto kSettings = std::to_array<Setting>({
        return Store(config.no_auth, ParseBoolean(text));
      },
      kSwitch},
+    {"token-lifetime", "DURATION", "1h", "How long tokens are good for; at most 12h",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.token_lifetime, ParseTokenLifetime(text));
+     }},
+    {"oidc", "\"issuer=URL audience=AUD\"", "",
+     "An OpenID Connect provider; also takes principal-claim= and groups-claim=; repeatable",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.oidc_providers.emplace_back(), ParseOidcProvider(text));
+     },
+     kList},
+    {"audit-retention", "DURATION", "30d", "How long the audit log is kept; at least 1h",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.audit_retention, ParseAuditRetention(text));
+     }},
     {"jobs", "", "", "Run Spark and Flink jobs (not in this version)",
      [](Text text, const Path&, ServeConfig&) -> Status {
        const bool wanted = TARN_TRY(ParseBoolean(text));
@@ -132,6 +178,31 @@ Status Apply(const Setting& setting, const GivenSettings& given, ServeConfig& co
   return {};
 }
 
+Status CheckTls(const TlsConfig& tls) {
+  if (tls.cert_file.empty() != tls.key_file.empty()) {
+    return Invalid("--tls-cert and --tls-key go together");
+  }
+  if (tls.own_authority && !tls.cert_file.empty()) {
+    return Invalid("--tls makes Tarn's own certificate; leave it out to use --tls-cert");
+  }
+  if (!tls.own_authority && !tls.names.empty()) return Invalid("--tls-name needs --tls");
+  return {};
+}
+
+Status CheckExposure(const ServeConfig& config, const GivenSettings& given) {
+  const http::Address& address = config.server.address;
+  if (http::IsLoopback(address)) return {};
+  if (config.no_auth) {
+    return Invalid("{}: Authentication can be off only on a loopback address, which {} is not",
+                   given.at("no-auth").origin, address.host);
+  }
+  if (config.tls.enabled() || config.allow_plaintext) return {};
+  return Invalid(
+      "{}: {} is not a loopback address, and tokens would cross the network unencrypted. Add "
+      "--tls, or --tls-cert and --tls-key, or --allow-plaintext if something else protects them",
+      given.at("listen").origin, address.host);
+}
+
 }  // namespace
 
 std::span<const Setting> Settings() { return kSettings; }
@@ -148,10 +219,8 @@ Result<ServeConfig> LoadServeConfig(GivenSettings flags) {
 
   ServeConfig config;
   for (const Setting& setting : kSettings) TARN_TRY(Apply(setting, given, config));
-  if (config.no_auth && !http::IsLoopback(config.server.address)) {
-    return Invalid("{}: Authentication can be off only on a loopback address, which {} is not",
-                   given["no-auth"].origin, config.server.address.host);
-  }
+  TARN_TRY(CheckTls(config.tls));
+  TARN_TRY(CheckExposure(config, given));
   return config;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -11,10 +12,21 @@
 #include <string_view>
 #include <vector>
 
+#include "access/identity/options.h"
 #include "base/result.h"
 #include "http/options.h"
 
 namespace tarn::cli {
+
+// At most one of the two kinds: Tarn's own authority, or both files.
+struct TlsConfig {
+  bool own_authority = false;
+  std::vector<std::string> names;  // For the authority to cover, beside this machine's.
+  std::filesystem::path cert_file;
+  std::filesystem::path key_file;
+
+  bool enabled() const { return own_authority || !cert_file.empty(); }
+};
 
 // What `tarn serve` runs with. Paths are absolute, and the address is resolved.
 struct ServeConfig {
@@ -24,7 +36,13 @@ struct ServeConfig {
   std::vector<std::string> allowed_locations;
   std::size_t cache_bytes = 0;
   bool no_auth = false;
+  std::chrono::seconds token_lifetime{};
+  std::chrono::milliseconds audit_retention{};
+  std::vector<access::OidcProvider> oidc_providers;
+  std::string listen_host;  // As it was typed.
   http::ServerOptions server;
+  TlsConfig tls;
+  bool allow_plaintext = false;
 };
 
 // A flag, which is also a variable and a key of the configuration file.

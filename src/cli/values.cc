@@ -76,7 +76,7 @@ Result<std::size_t> ParseSize(std::string_view text) {
   return Invalid("'{}' is not a size such as 256MiB or 2GiB", Printable(text));
 }
 
-Result<fs::path> ParsePath(std::string_view text, const fs::path& base) {
+Result<fs::path> ParseUnresolvedPath(std::string_view text, const fs::path& base) {
   if (text.empty() || !IsPrintable(text) || HasScheme(text)) {
     return Invalid("'{}' is not a path", Printable(text));
   }
@@ -88,7 +88,14 @@ Result<fs::path> ParsePath(std::string_view text, const fs::path& base) {
   }
   std::error_code error;
   path = fs::absolute(path, error);
-  if (!error) path = fs::weakly_canonical(path, error);
+  if (error) return Invalid("Cannot resolve {}: {}", text, error.message());
+  return path;
+}
+
+Result<fs::path> ParsePath(std::string_view text, const fs::path& base) {
+  const fs::path unresolved = TARN_TRY(ParseUnresolvedPath(text, base));
+  std::error_code error;
+  const fs::path path = fs::weakly_canonical(unresolved, error);
   if (error) return Invalid("Cannot resolve {}: {}", text, error.message());
   return path.has_filename() ? path : path.parent_path();
 }

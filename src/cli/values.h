@@ -21,6 +21,10 @@ Result<std::size_t> ParseSize(std::string_view text);
 // folder. A relative path starts from `base`, or from the working directory if that is empty.
 Result<std::filesystem::path> ParsePath(std::string_view text, const std::filesystem::path& base);
 
+// The same with its links left in, for a file that is replaced by pointing a link elsewhere.
+Result<std::filesystem::path> ParseUnresolvedPath(std::string_view text,
+                                                  const std::filesystem::path& base);
+
 // A URI as it is, or a path as by ParsePath.
 Result<std::string> ParseLocation(std::string_view text, const std::filesystem::path& base);
 

@@ -1,8 +1,11 @@
 #include "http/address.h"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <memory>
 
+#include <arpa/inet.h>
 #include <netdb.h>
 
 #include "base/text.h"
@@ -48,8 +51,28 @@ Result<Address> Resolve(const Address& address) {
   return Address{.host = host.data(), .port = address.port};
 }
 
-bool IsLoopback(const Address& resolved) {
-  return resolved.host.starts_with("127.") || resolved.host == "::1";
+bool IsLoopback(const Address& address) {
+  return EqualsIgnoringAsciiCase(address.host, "localhost") || address.host == "::1" ||
+         (address.host.starts_with("127.") && IsIpAddress(address.host));
+}
+
+bool IsIpAddress(std::string_view text) {
+  const std::string terminated(text);
+  in6_addr parsed{};
+  return !text.contains('\0') &&
+         inet_pton(text.contains(':') ? AF_INET6 : AF_INET, terminated.c_str(), &parsed) == 1;
+}
+
+bool IsHostName(std::string_view text) {
+  constexpr std::size_t kMaxNameBytes = 253;
+  constexpr std::size_t kMaxLabelBytes = 63;
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_';
+  };
+  const auto is_label = [&](std::string_view label) {
+    return !label.empty() && label.size() <= kMaxLabelBytes && std::ranges::all_of(label, is_plain);
+  };
+  return text.size() <= kMaxNameBytes && std::ranges::all_of(Split(text, '.'), is_label);
 }
 
 }  // namespace tarn::http

@@ -22,7 +22,15 @@ std::string FormatAddress(const Address& address);
 // The same address with an IP address for its host: IPv4, if the name has both kinds.
 Result<Address> Resolve(const Address& address);
 
-// Whether a resolved address can be reached only from this machine.
-bool IsLoopback(const Address& resolved);
+// Whether the host is `localhost` or a loopback address. Resolves nothing.
+bool IsLoopback(const Address& address);
+
+// Whether `host` is the IP address on which to listen everywhere.
+inline bool IsEveryInterface(std::string_view host) { return host == "0.0.0.0" || host == "::"; }
+
+bool IsIpAddress(std::string_view text);
+
+// Whether `text` is labels of ASCII letters, digits, `-` and `_`, joined by dots.
+bool IsHostName(std::string_view text);
 
 }  // namespace tarn::http

@@ -24,8 +24,7 @@ Connection::Connection(Dispatcher& dispatcher, const ServerOptions& options, std
       lease_(dispatcher.budget()),
       parser_(request_, options.limits) {}
 
-void Connection::Start(bool admitted) {
-  admitted_ = admitted;
+void Connection::Start() {
   Enter(State::kIdle, timeouts_.header);
   AwaitRequest();
 }
@@ -128,7 +127,7 @@ void Connection::ReadHead() {
 }
 
 void Connection::ScreenHead() {
-  if (!admitted_) return Refuse(Overloaded("connections"));
+  if (turned_away_) return Refuse(*turned_away_);
   if (auto response = dispatcher_.Screen(request_, parser_.declared_body_bytes())) {
     return Reply(*std::move(response));
   }

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "http/buffers.h"
 #include "http/dispatcher.h"
@@ -25,8 +27,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection(Dispatcher& dispatcher, const ServerOptions& options, std::string peer);
   virtual ~Connection() = default;
 
-  // A connection that is not `admitted` has its first request refused.
-  void Start(bool admitted);
+  void Start();
+
+  // Has the first request refused, whatever it asks.
+  void TurnAway(Refusal refusal) { turned_away_ = std::move(refusal); }
 
   // Called now and then, so that a request sets no timer of its own.
   void CheckDeadline(Instant now);
@@ -40,6 +44,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // The outcomes of Read and Write. Zero means that the stream ended or failed.
   void OnRead(std::size_t count);
   void OnWritten(std::size_t count);
+
+  void MarkSecure() { request_.secure = true; }
 
  private:
   enum class State : std::uint8_t {
@@ -92,7 +98,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Instant deadline_;
   Instant linger_end_;
   std::size_t progress_bytes_ = 0;  // Since the deadline was set.
-  bool admitted_ = true;
+  std::optional<Refusal> turned_away_;
   bool reading_ = false;
   bool draining_ = false;
   bool last_reply_ = false;

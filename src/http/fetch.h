@@ -16,7 +16,8 @@ constexpr std::chrono::seconds kFetchTimeout{10};
 // The body of a small document at an http or https URL. Blocks; thread-safe. An https server must
 // have a certificate for its name from an authority in the file SSL_CERT_FILE, or else in the
 // system's bundle. Fails with kInvalidArgument for any other URL, and with kIo unless a whole
-// reply with status 200 arrives within the limits: redirects are not followed.
+// reply with status 200 arrives within the limits: redirects are not followed. Except for
+// loopback, it goes through the proxy that https_proxy, http_proxy and no_proxy choose.
 Result<std::string> Fetch(std::string_view url);
 
 }  // namespace tarn::http

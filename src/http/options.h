@@ -27,7 +27,7 @@ struct Limits {
 struct Timeouts {
   using Duration = std::chrono::milliseconds;
 
-  // For a whole header, from its first byte; also for the first byte of a new connection.
+  // For a whole header, from its first byte; also for a new connection's handshake and first byte.
   Duration header = std::chrono::seconds(15);
   // For each 64 KiB of a request's body or of a reply.
   Duration transfer = std::chrono::seconds(30);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <unordered_set>
@@ -9,7 +10,6 @@
 #include <vector>
 
 #include <boost/asio/basic_socket_acceptor.hpp>
-#include <boost/asio/basic_stream_socket.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
@@ -19,6 +19,7 @@
 #include "base/log.h"
 #include "http/connection.h"
 #include "http/dispatcher.h"
+#include "http/socket_connection.h"
 
 namespace tarn::http {
 namespace {
@@ -27,9 +28,6 @@ using namespace std::chrono_literals;
 namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
-// A concrete executor type is measurably faster than Asio's type-erased default.
-using Executor = asio::io_context::executor_type;
-using Socket = asio::basic_stream_socket<tcp, Executor>;
 using Acceptor = asio::basic_socket_acceptor<tcp, Executor>;
 using Timer = asio::steady_timer::rebind_executor<Executor>::other;
 
@@ -93,50 +91,6 @@ class Loop {
   std::jthread thread_;
 };
 
-class TcpConnection final : public Connection {
- public:
-  TcpConnection(Dispatcher& dispatcher, const ServerOptions& options, std::string peer, Loop& loop,
-                Socket socket)
-      : Connection(dispatcher, options, std::move(peer)), loop_(loop), socket_(std::move(socket)) {
-    socket_.set_option(tcp::no_delay(true), ignored_);
-  }
-
- private:
-  void Read(std::span<char> room) override {
-    socket_.async_read_some(
-        asio::mutable_buffer(room.data(), room.size()),
-        [this, self = shared_from_this()](const error_code& /*failure*/, std::size_t count) {
-          OnRead(count);
-        });
-  }
-
-  void Write(std::span<const std::string_view> parts) override {
-    buffers_.clear();
-    for (const std::string_view part : parts) buffers_.emplace_back(part.data(), part.size());
-    socket_.async_write_some(std::span(buffers_), [this, self = shared_from_this()](
-                                                      const error_code& /*failure*/,
-                                                      std::size_t count) { OnWritten(count); });
-  }
-
-  void CancelRead() override { socket_.cancel(ignored_); }
-  bool HasInput() override { return socket_.available(ignored_) > 0; }
-  void EndOutput() override { socket_.shutdown(Socket::shutdown_send, ignored_); }
-
-  void Disconnect() override {
-    loop_.Remove(shared_from_this());
-    socket_.close(ignored_);
-  }
-
-  void Post(std::move_only_function<void()> task) override {
-    asio::post(loop_.executor(), std::move(task));
-  }
-
-  Loop& loop_;
-  Socket socket_;
-  std::vector<asio::const_buffer> buffers_;
-  error_code ignored_;  // A broken socket shows itself in the next read or write.
-};
-
 // Leaves a quarter of the process's descriptors for files, and for refusing further connections.
 std::size_t ConnectionLimit(const Limits& limits) {
   rlimit descriptors{};
@@ -158,6 +112,11 @@ class TcpServer final : public Server {
   }
 
   const Address& address() const override { return options_.address; }
+
+  void UseCertificate(const Certificate& certificate) override {
+    const std::scoped_lock lock(certificate_mutex_);
+    certificate_ = certificate;
+  }
 
   void Start(Service& service) override {
     dispatcher_.emplace(service, options_.limits);
@@ -215,12 +174,21 @@ class TcpServer final : public Server {
   void HandOver(Loop& loop, Socket socket, const tcp::endpoint& peer) {
     ++accepted_;
     const bool admitted = ++open_connections_ <= connection_limit_;
-    const auto connection = std::make_shared<TcpConnection>(
-        *dispatcher_, options_, peer.address().to_string(), loop, std::move(socket));
-    asio::post(loop.executor(), [&loop, connection, admitted] {
+    Accepted client{.socket = std::move(socket),
+                    .peer = peer.address().to_string(),
+                    .on_close = [&loop](const auto& closed) { loop.Remove(closed); }};
+    const auto connection =
+        MakeConnection(*dispatcher_, options_, std::move(client), CurrentCertificate());
+    if (!admitted) connection->TurnAway(Overloaded("connections"));
+    asio::post(loop.executor(), [&loop, connection] {
       loop.Add(connection);
-      connection->Start(admitted);
+      connection->Start();
     });
+  }
+
+  std::optional<Certificate> CurrentCertificate() {
+    const std::scoped_lock lock(certificate_mutex_);
+    return certificate_;
   }
 
   ServerOptions options_;
@@ -229,6 +197,8 @@ class TcpServer final : public Server {
   std::optional<Dispatcher> dispatcher_;  // Outlives the loops, which may still hold connections.
   std::vector<std::unique_ptr<Loop>> loops_ = MakeLoops();
   bool serving_ = false;
+  std::mutex certificate_mutex_;
+  std::optional<Certificate> certificate_;
 
   // These belong to the first loop.
   Acceptor acceptor_{loops_.front()->executor()};

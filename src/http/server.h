@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/result.h"
+#include "http/certificate.h"
 #include "http/options.h"
 #include "http/service.h"
 
@@ -21,6 +22,10 @@ class Server {
   // The IP address and port that were bound.
   virtual const Address& address() const = 0;
   std::uint16_t port() const { return address().port; }
+
+  // Connections accepted from now on speak only TLS, under this certificate; those already open
+  // carry on. The process must ignore SIGPIPE.
+  virtual void UseCertificate(const Certificate& certificate) = 0;
 
   // Serves on threads of its own. `service` must live until the server has drained.
   virtual void Start(Service& service) = 0;

@@ -19,9 +19,9 @@ class Service {
   // Answers a request whose whole body has been read and inflated. Runs on a worker and may block.
   virtual Response Serve(const Request& request) = 0;
 
-  // Words one of the server's own refusals: 400, 408, 413, 415, 417, 431, 500 for an exception
-  // that escaped, or 503, to which the server adds Retry-After. Only a 500 can follow Serve. `head`
-  // holds what could be read, perhaps nothing. Must not block or throw.
+  // Words one of the server's own refusals: 400, 403, 408, 413, 415, 417, 431, 500 for an
+  // exception that escaped, or 503, to which the server adds Retry-After. Only a 500 can follow
+  // Serve. `head` holds what could be read, perhaps nothing. Must not block or throw.
   virtual Response Refuse(const Request& head, int status, std::string_view message) = 0;
 };
 

@@ -25,10 +25,21 @@ std::string_view WithoutOrigin(std::string_view target) {
   return target.substr(std::min(end, target.size()));
 }
 
+Refusal ToRefusal(const error_code& failure, const Limits& limits) {
+  if (failure == error::body_limit) return BodyTooLarge(limits);
+  if (failure == error::header_limit) {
+    return {431, fmt::format("The request's header has more than {} bytes or {} fields",
+                             limits.header_bytes, limits.header_fields)};
+  }
+  return {400, fmt::format("Malformed HTTP request: {}", failure.message())};
+}
+
+}  // namespace
+
 // Good for one request.
-class Parser final : public beast::http::basic_parser<true> {
+class BeastParser final : public beast::http::basic_parser<true> {
  public:
-  Parser(Request& request, const Limits& limits) : request_(request), limits_(limits) {
+  BeastParser(Request& request, const Limits& limits) : request_(request), limits_(limits) {
     header_limit(static_cast<std::uint32_t>(limits.header_bytes));
     body_limit(boost::none);  // Beast's own would fail before the service has seen the head.
   }
@@ -82,17 +93,6 @@ class Parser final : public beast::http::basic_parser<true> {
   bool is_http_1_0_ = false;
 };
 
-Refusal ToRefusal(const error_code& failure, const Limits& limits) {
-  if (failure == error::body_limit) return BodyTooLarge(limits);
-  if (failure == error::header_limit) {
-    return {431, fmt::format("The request's header has more than {} bytes or {} fields",
-                             limits.header_bytes, limits.header_fields)};
-  }
-  return {400, fmt::format("Malformed HTTP request: {}", failure.message())};
-}
-
-}  // namespace
-
 Refusal BodyTooLarge(const Limits& limits) {
   return {413, fmt::format("The request's body is larger than {} bytes", limits.body_bytes)};
 }
@@ -100,7 +100,7 @@ Refusal BodyTooLarge(const Limits& limits) {
 struct RequestParser::Beast {
   Request& request;
   const Limits& limits;
-  Parser parser{request, limits};
+  BeastParser parser{request, limits};
 };
 
 RequestParser::RequestParser(Request& request, const Limits& limits)

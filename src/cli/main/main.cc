@@ -14,7 +14,10 @@ Result<std::unique_ptr<http::Service>> OpenService(const ServeConfig& config,
                                .allowed_locations = config.allowed_locations,
                                .cache_bytes = config.cache_bytes,
                                .require_auth = !config.no_auth,
-                               .admin_secret = admin_secret});
+                               .admin_secret = admin_secret,
+                               .token_lifetime = config.token_lifetime,
+                               .audit_retention = config.audit_retention,
+                               .oidc_providers = config.oidc_providers});
 }
 
 auto PrinterTo(std::FILE* stream) {

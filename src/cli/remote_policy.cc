@@ -1,0 +1,84 @@
+#include "cli/remote_policy.h"
+
+#include <span>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "base/text.h"
+#include "http/escape.h"
+
+namespace tarn::cli {
+namespace {
+
+namespace json = boost::json;
+
+// Each conflict means that another writer finished, so this many can run at once.
+constexpr int kMaxPolicyAttempts = 64;
+
+std::string NamespacePath(std::span<const std::string_view> levels) {
+  return "namespaces/" + http::Escape(fmt::to_string(fmt::join(levels, "\x1f")));
+}
+
+std::string PathInCatalog(const PolicyTarget& target) {
+  const std::vector<std::string_view> parts = Split(target.name, '.');
+  if (target.kind == "namespace") return NamespacePath(parts);
+  return fmt::format("{}/{}s/{}", NamespacePath(std::span(parts).first(parts.size() - 1)),
+                     target.kind, http::Escape(parts.back()));
+}
+
+Result<access::Binding> ReadBinding(const json::value& value) {
+  access::Binding binding;
+  binding.role = TARN_TRY(Field<std::string>(value, "role"));
+  binding.members = TARN_TRY(Field<std::vector<std::string>>(value, "members"));
+  return binding;
+}
+
+}  // namespace
+
+RemotePolicy::RemotePolicy(const PolicyTarget& target, AdminClient& client) : client_(client) {
+  const std::string project = client.Project(target.project);
+  if (target.name.empty()) {
+    resource_ = "project " + project;
+    stem_ = fmt::format("/v1/projects/{}:", http::Escape(project));
+    return;
+  }
+  const std::string catalog = target.catalog.value_or(project);
+  const std::string prefix = catalog == project ? project : project + "." + catalog;
+  resource_ = fmt::format("{} {}", target.kind, target.name);
+  stem_ = fmt::format("/admin/v1/catalogs/{}/{}/", http::Escape(prefix), PathInCatalog(target));
+}
+
+Result<access::Policy> RemotePolicy::Read() const {
+  const json::value reply = TARN_TRY(client_.Call("POST", stem_ + "getIamPolicy", json::object()));
+  const JsonObject object = TARN_TRY(FromJson<JsonObject>(reply, "the policy"));
+  const JsonArray bindings = TARN_TRY(object.Or<JsonArray>("bindings"));
+  access::Policy policy;
+  policy.bindings = TARN_TRY(ReadEach(bindings, ReadBinding));
+  policy.etag = TARN_TRY(object.Required<std::string>("etag"));
+  return policy;
+}
+
+Status RemotePolicy::Write(const access::Policy& policy) const {
+  json::array bindings;
+  for (const auto& [role, members] : policy.bindings) {
+    bindings.emplace_back(json::object{{"role", role}, {"members", ToJson(members)}});
+  }
+  json::object body;
+  body["policy"] = json::object{{"bindings", std::move(bindings)}, {"etag", policy.etag}};
+  TARN_TRY(client_.Call("POST", stem_ + "setIamPolicy", body));
+  return {};
+}
+
+Result<bool> RemotePolicy::Change(const std::function<bool(access::Policy&)>& edit) const {
+  for (int attempt = 1;; ++attempt) {
+    access::Policy policy = TARN_TRY(Read());
+    if (!edit(policy)) return false;
+    const Status written = Write(policy);
+    if (attempt == kMaxPolicyAttempts || !FailedWith(written, ErrorCode::kCommitConflict)) {
+      return written.transform([] { return true; });
+    }
+  }
+}
+
+}  // namespace tarn::cli

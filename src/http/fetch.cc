@@ -1,0 +1,63 @@
+#include "http/fetch.h"
+
+#include <array>
+#include <cstdlib>
+
+#include <boost/url/parse.hpp>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "http/address.h"
+#include "http/transfer.h"
+
+namespace tarn::http {
+namespace {
+
+constexpr auto kSystemBundles = std::to_array({
+    "/etc/ssl/certs/ca-certificates.crt",  // Debian, Ubuntu, Arch
+    "/etc/pki/tls/certs/ca-bundle.crt",    // Red Hat
+    "/etc/ssl/ca-bundle.pem",              // SUSE
+    "/etc/ssl/cert.pem",                   // Alpine
+});
+
+Result<const char*> FindAuthorities() {
+  const char* chosen = std::getenv("SSL_CERT_FILE");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  for (const char* path : kSystemBundles) {
+    if (access(path, R_OK) == 0) return path;
+  }
+  return Fail(ErrorCode::kIo, "This system has no bundle of authorities; set SSL_CERT_FILE to one");
+}
+
+Result<std::string> FetchBody(const boost::urls::url_view& url) {
+  Transfer transfer(std::string(url.buffer()), kFetchTimeout);
+  if (IsLoopback({.host = url.host_address()})) transfer.Set(CURLOPT_PROXY, "");
+  if (url.scheme_id() == boost::urls::scheme::https) {
+    // The paths built into libcurl are those of the machine that built the program.
+    const char* authorities = TARN_TRY(FindAuthorities());
+    transfer.Set(CURLOPT_CAINFO, authorities);
+    transfer.Set(CURLOPT_CAPATH, nullptr);
+    transfer.Set(CURLOPT_PROXY_CAINFO, authorities);
+    transfer.Set(CURLOPT_PROXY_CAPATH, nullptr);
+  }
+  const Response response = TARN_TRY(transfer.Run(kMaxFetchBytes));
+  if (response.status != 200) return Fail(ErrorCode::kIo, "The status is {}", response.status);
+  return response.Text();
+}
+
+}  // namespace
+
+Result<std::string> Fetch(std::string_view url) {
+  using boost::urls::scheme;
+  const auto parsed = boost::urls::parse_uri(url);
+  if (parsed && parsed->has_userinfo()) return Invalid("A URL to fetch cannot hold a user's name");
+  if (!parsed || parsed->encoded_host().empty() ||
+      (parsed->scheme_id() != scheme::http && parsed->scheme_id() != scheme::https)) {
+    return Invalid("'{}' is not an http or https URL", Printable(url));
+  }
+  return FetchBody(*parsed).transform_error([&](const Error& error) {
+    return Error{error.code, fmt::format("Cannot fetch {}: {}", url, error.message)};
+  });
+}
+
+}  // namespace tarn::http

@@ -1,0 +1,58 @@
+#include "http/local_only.h"
+
+#include <string>
+#include <utility>
+
+#include "base/text.h"
+#include "http/address.h"
+
+namespace tarn::http {
+namespace {
+
+// Resolves nothing: whoever owns a name can point it at loopback once their page has loaded.
+bool NamesLoopback(std::string_view host_field) {
+  Result<Address> address = ParseAddress(host_field);
+  if (!address) address = ParseAddress(fmt::format("{}:80", host_field));
+  return address && IsLoopback(*address);
+}
+
+bool ShowsForeignPage(const HeaderField& field, const Request& head) {
+  const auto is = [&](std::string_view name) { return EqualsIgnoringAsciiCase(field.name, name); };
+  if (is("Host")) return !NamesLoopback(field.value);
+  if (is("Origin")) return !EqualsIgnoringAsciiCase(field.value, head.Origin());
+  // `same-site` is foreign too: it is what a page on another port of this machine sends.
+  return is("Sec-Fetch-Site") && field.value != "same-origin" && field.value != "none";
+}
+
+class LocalOnlyService final : public Service {
+ public:
+  explicit LocalOnlyService(std::unique_ptr<Service> inner) : inner_(std::move(inner)) {}
+
+  std::optional<Response> Screen(const Request& head) override {
+    for (const HeaderField& field : head.headers) {
+      if (!ShowsForeignPage(field, head)) continue;
+      return Refuse(head, 403,
+                    fmt::format("With authentication off, the server answers only at a loopback "
+                                "address and to no other site's pages; this request has {}: {}",
+                                field.name, Printable(field.value)));
+    }
+    return inner_->Screen(head);
+  }
+
+  Response Serve(const Request& request) override { return inner_->Serve(request); }
+
+  Response Refuse(const Request& head, int status, std::string_view message) override {
+    return inner_->Refuse(head, status, message);
+  }
+
+ private:
+  std::unique_ptr<Service> inner_;
+};
+
+}  // namespace
+
+std::unique_ptr<Service> LocalOnly(std::unique_ptr<Service> service) {
+  return std::make_unique<LocalOnlyService>(std::move(service));
+}
+
+}  // namespace tarn::http
