@@ -15,7 +15,10 @@ class DataDirTest : public testing::Test {
   TempDir temp_;
   const fs::path path_ = temp_.path() / "new/data";
   const fs::path server_file_ = path_ / "private/server.json";
-  const ServerInfo info_{.address = {"::1", 8181}, .secret = "secret", .project = "p"};
+  const ServerInfo info_{.endpoint = {{"::1", 8181}, {"pin"}},
+                         .url = "http://[::1]:8181",
+                         .secret = "secret",
+                         .project = "p"};
 };
 
 TEST_F(DataDirTest, ThePrivateFolderIsMadeOrTightenedForItsOwnerAlone) {
@@ -31,7 +34,8 @@ TEST_F(DataDirTest, AServerIsFoundOnlyWhileAnnounced) {
   ASSERT_THAT(dir.Announce(info_), IsOk());
   EXPECT_EQ(fs::status(server_file_).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   const ServerInfo found = Must(FindServer(path_));
-  EXPECT_EQ(found.address, info_.address);
+  EXPECT_EQ(found.endpoint.address, info_.endpoint.address);
+  EXPECT_EQ(found.endpoint.pins, info_.endpoint.pins);
   EXPECT_EQ(found.secret, "secret");
   EXPECT_EQ(found.project, "p");
 

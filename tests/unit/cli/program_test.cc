@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
 #include <csignal>
+#include <deque>
 #include <future>
 #include <mutex>
 
@@ -49,6 +50,13 @@ TEST(Usage, MistakesExitWithTwo) {
            {{"project"}, "subcommand is required"},
            {{"catalog", "create"}, "name is required"},
            {{"token", "--as", ""}, "--as: The value is empty"},
+           {{"token", "--lifetime", "1d"}, "--lifetime: A token lasts"},
+           {{"grant", "viewer"}, "member is required"},
+           {{"grant", "viewer", "a@b", "--catalog", "raw"}, "A catalog has no policy"},
+           {{"grant", "viewer", "a@b", "--namespace", ""}, "The value is empty"},
+           {{"policy", "--table", "orders"}, "such as A.B.TABLE"},
+           {{"policy", "--namespace", "a..b"}, "such as A.B"},
+           {{"policy", "--table", "a.b", "--view", "a.b"}, "excludes"},
            {{"serve", "--listen"}, "--listen"},
            {{"serve", "--listen", "8181"}, "--listen: '8181' is not HOST:PORT"},
        }) {
@@ -62,7 +70,7 @@ TEST(Usage, MistakesExitWithTwo) {
 // What the admin API is to answer next, and what it was last asked.
 struct Script {
   std::mutex mutex;
-  http::Response reply;
+  std::deque<http::Response> replies;  // The last one is repeated.
   std::string asked;
 };
 
@@ -79,7 +87,9 @@ class ScriptedService final : public http::Service {
   http::Response Serve(const http::Request& request) override {
     const std::scoped_lock lock(script_.mutex);
     script_.asked = fmt::format("{} {} {}", request.method, request.path, request.body);
-    return script_.reply;
+    http::Response reply = script_.replies.front();
+    if (script_.replies.size() > 1) script_.replies.pop_front();
+    return reply;
   }
 
   http::Response Refuse(const http::Request& /*head*/, int status,
@@ -120,7 +130,12 @@ class Program : public testing::Test {
 
   void WillAnswer(int status, std::string_view body = "") {
     const std::scoped_lock lock(script_.mutex);
-    script_.reply = http::JsonResponse(status, std::string(body));
+    script_.replies = {http::JsonResponse(status, std::string(body))};
+  }
+
+  void ThenAnswer(int status, std::string_view body) {
+    const std::scoped_lock lock(script_.mutex);
+    script_.replies.push_back(http::JsonResponse(status, std::string(body)));
   }
 
   std::string Asked() {
@@ -198,6 +213,31 @@ TEST_F(Program, CatalogListPrintsATableOrJson) {
             "raw   p.raw   file:///w  sensitive  file:///a, file:///b\n");
   EXPECT_EQ(Asked(), "GET /admin/v1/projects/p/catalogs ");
   EXPECT_EQ(Admin({"catalog", "list", "--json"}).out, reply + "\n");
+}
+
+TEST_F(Program, AGrantThatLostARaceStartsFromTheWinnersPolicy) {
+  WillAnswer(200, R"({"etag":"1"})");
+  ThenAnswer(409, "{}");
+  ThenAnswer(200, R"({"etag":"2","bindings":[{"role":"roles/owner","members":["group:g"]}]})");
+  ThenAnswer(200, "{}");
+  EXPECT_EQ(Admin({"grant", "viewer", "Ann@b", "--catalog=raw", "--view=a.b/c.v"}).out,
+            "user:ann@b now has roles/viewer on view a.b/c.v\n");
+  EXPECT_EQ(Asked(),
+            "POST /admin/v1/catalogs/home.raw/namespaces/a%1Fb%2Fc/views/v/setIamPolicy "
+            R"({"policy":{"bindings":[{"role":"roles/owner","members":["group:g"]},)"
+            R"({"role":"roles/viewer","members":["user:ann@b"]}],"etag":"2"}})");
+}
+
+TEST_F(Program, AuditPrintsEveryPageAndNoControlCharacter) {
+  for (const bool json : {false, true}) {
+    WillAnswer(200, R"({"entries":[{"id":1,"resource":"a\u001b[2J\u009b\n\u00a0\u011b"}]})");
+    ThenAnswer(200, R"({"entries":[{"id":2,"resource":"second"}]})");
+    ThenAnswer(200, R"({"entries":[]})");
+    const std::string out = Admin({"audit", fmt::format("--json={}", json)}).out;
+    EXPECT_THAT(out, HasSubstr(json ? "a\\u001b[2J\\u009b\\n\u00a0\u011b"
+                                    : "a\\x1b[2J\\xc2\\x9b\\x0a\u00a0\u011b"));
+    EXPECT_THAT(out, HasSubstr("second"));
+  }
 }
 
 TEST_F(Program, TheServersRefusalIsReported) {

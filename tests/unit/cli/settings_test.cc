@@ -45,6 +45,9 @@ TEST_F(SettingsTest, Defaults) {
   EXPECT_EQ(config.warehouse, std::nullopt);
   EXPECT_EQ(config.cache_bytes, 256 * kMiB);
   EXPECT_FALSE(config.no_auth);
+  EXPECT_FALSE(config.tls.enabled());
+  EXPECT_EQ(config.token_lifetime, 1h);
+  EXPECT_EQ(config.audit_retention, 30 * 24h);
 }
 
 TEST_F(SettingsTest, AFlagBeatsAVariableWhichBeatsTheFile) {
@@ -111,6 +114,40 @@ TEST_F(SettingsTest, NoAuthNeedsLoopback) {
   }
   for (const char* address : {"0.0.0.0:1", "[::]:1", "192.0.2.1:1"}) {
     EXPECT_THAT(ErrorOf(Load({"--no-auth", "--listen", address})), HasSubstr("loopback"));
+  }
+}
+
+TEST_F(SettingsTest, PlaintextBeyondLoopbackMustBeAskedFor) {
+  EXPECT_THAT(ErrorOf(Load({"--listen=0.0.0.0:1"})), HasSubstr("--allow-plaintext"));
+  EXPECT_THAT(Load({"--listen=0.0.0.0:1", "--allow-plaintext"}), IsOk());
+  EXPECT_THAT(Load({"--listen=0.0.0.0:1", "--tls"}), IsOk());
+  EXPECT_THAT(Load({"--listen=0.0.0.0:1", "--tls-cert=c", "--tls-key=k"}), IsOk());
+}
+
+TEST_F(SettingsTest, ProvidersTakeTheirKeysInAnyOrder) {
+  EXPECT_THAT(Must(Load({"--oidc", "issuer=https://a audience=x=y", "--oidc",
+                         " groups-claim=g  audience=z principal-claim=sub issuer=https://b"}))
+                  .oidc_providers,
+              ElementsAre(access::OidcProvider{"https://a", "x=y"},
+                          access::OidcProvider{"https://b", "z", "sub", "g"}));
+}
+
+TEST_F(SettingsTest, MistakesAboutAccessAreNamed) {
+  for (const auto& [flags, message] : std::vector<std::pair<std::vector<std::string>, std::string>>{
+           {{"--tls-cert=c"}, "go together"},
+           {{"--tls", "--tls-cert=c", "--tls-key=k"}, "leave it out"},
+           {{"--tls-name=a"}, "needs --tls"},
+           {{"--tls", "--tls-name=a:8181"}, "not a host name"},
+           {{"--tls-key=-----BEGIN PRIVATE KEY-----\nabc"}, "not the key"},
+           {{"--token-lifetime=13h"}, "from 1s to 12h"},
+           {{"--token-lifetime=1500ms"}, "whole number of seconds"},
+           {{"--token-lifetime=0"}, "from 1s"},
+           {{"--audit-retention=59m"}, "at least 1h"},
+           {{"--oidc=issuer=https://a"}, "audience="},
+           {{"--oidc=issuer=https://a audience"}, "audience has no value"},
+           {{"--oidc=issuer=https://a issuer=https://b"}, "Unexpected 'issuer'"},
+       }) {
+    EXPECT_THAT(ErrorOf(Load(flags)), HasSubstr(message));
   }
 }
 

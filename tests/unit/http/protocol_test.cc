@@ -166,12 +166,12 @@ TEST_F(Protocol, ReportsAPortInUse) {
 
 TEST_F(Protocol, TheClientGetsAReplyOrSaysWhyNot) {
   Start();
-  const Address address = server_->address();
-  const Response reply = Must(Send(address, {.method = "POST", .path = "/", .body = "hi"}));
+  const Endpoint server{server_->address()};
+  const Response reply = Must(Send(server, {.method = "POST", .path = "/", .body = "hi"}));
   EXPECT_THAT(reply, IsReply(200, "hi"));
   EXPECT_EQ(reply.Header("content-type"), "application/json");
-  EXPECT_THAT(Must(Send(address, {.method = "HEAD", .path = "/denied"})), IsReply(401, ""));
-  EXPECT_THAT(Send(address, {.method = "GET", .path = "/held"}, std::chrono::milliseconds(20)),
+  EXPECT_THAT(Must(Send(server, {.method = "HEAD", .path = "/denied"})), IsReply(401, ""));
+  EXPECT_THAT(Send(server, {.method = "GET", .path = "/held"}, std::chrono::milliseconds(20)),
               FailsWith(ErrorCode::kIo, "timed out"));
 }
 

@@ -51,8 +51,9 @@ class ServerFixture : public testing::Test, private Service {
     server_.reset();
   }
 
-  void Start() {
+  void Start(const std::optional<Certificate>& certificate = std::nullopt) {
     server_ = Must(Server::Listen(options_));
+    if (certificate) server_->UseCertificate(*certificate);
     server_->Start(*this);
   }
 
