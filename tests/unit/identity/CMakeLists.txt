@@ -1,0 +1,1 @@
+tarn_test(identity tarn_oauth tarn_sqlite OpenSSL::Crypto)
