@@ -1,0 +1,1 @@
+"""Who is calling: service accounts, the token endpoint, and OpenID Connect."""

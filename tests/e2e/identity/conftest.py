@@ -1,0 +1,19 @@
+import pytest
+
+from access.people import Project
+from identity.tokens import new_editor
+
+
+@pytest.fixture
+def project(tarn):
+    return Project(tarn)
+
+
+@pytest.fixture
+def secret(project):
+    return new_editor(project)
+
+
+@pytest.fixture
+def account(secret):
+    return secret["client-id"]
