@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(Boost 1.91 CONFIG REQUIRED COMPONENTS json url)
 find_package(OpenSSL 3 REQUIRED)
+find_package(CURL 8 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)

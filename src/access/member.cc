@@ -39,6 +39,12 @@ Status RequireAccountExists(store::Transaction& tx, std::string_view member) {
   return Invalid("Service account {} does not exist", email);
 }
 
+std::optional<std::string_view> ProjectOfAccount(std::string_view email) {
+  if (!email.contains('@') || !email.ends_with(kServiceAccountSuffix)) return std::nullopt;
+  email.remove_suffix(kServiceAccountSuffix.size());
+  return email.substr(email.find('@') + 1);
+}
+
 std::vector<std::string> MembersOf(const Principal& caller) {
   std::vector<std::string> members = {caller.Member(), std::string(kEveryone)};
   if (const std::size_t at = caller.email.rfind('@'); at != std::string::npos) {

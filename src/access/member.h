@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ Result<std::string> NormalizeMember(std::string_view member);
 
 // Refuses a service account that does not exist: whoever made it later would get its rights.
 Status RequireAccountExists(store::Transaction& tx, std::string_view member);
+
+// The project that a service account's address names, whether or not either exists.
+std::optional<std::string_view> ProjectOfAccount(std::string_view email);
 
 // The members that stand for the caller, apart from the groups that the server keeps.
 std::vector<std::string> MembersOf(const Principal& caller);

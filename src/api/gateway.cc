@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "access/member.h"
 #include "api/door/errors.h"
 #include "api/door/google_errors.h"
 #include "base/check.h"
@@ -27,6 +28,13 @@ bool IsFor(const Route& route, Audience audience) {
 // For a request that matches no route. Google's APIs keep Google's paths.
 Dialect DialectOfPath(std::string_view path) {
   return path.starts_with("/v1") || path.starts_with("/v2") ? Dialect::kGoogle : Dialect::kIceberg;
+}
+
+std::string_view ProjectOfPath(const http::PathParams& params) {
+  if (const auto prefix = params.Find("prefix")) return prefix->substr(0, prefix->find('.'));
+  const std::string_view project = params.Find("project").value_or("");
+  if (project != "-") return project;
+  return access::ProjectOfAccount(params.Find("account").value_or("")).value_or(project);
 }
 
 http::Response WordStatus(Dialect dialect, int status, std::string_view message) {
@@ -106,11 +114,9 @@ http::Response Gateway::Word(const Exchange& exchange, Dialect dialect, Error er
 // The query is left out, since a client may have put a secret in it.
 void Gateway::AuditDenial(const Exchange& exchange, int status, std::string_view message) {
   if (status != 401 && status != 403) return;
-  const std::string_view prefix = exchange.params.Find("prefix").value_or("");
-  const std::string_view project =
-      exchange.params.Find("project").value_or(prefix.substr(0, prefix.find('.')));
+
   audit_.Denied({.principal = exchange.caller.email,
-                 .project = std::string(project),
+                 .project = std::string(ProjectOfPath(exchange.params)),
                  .action = exchange.request.method,
                  .resource = exchange.request.path,
                  .detail = fmt::format("{} to {}{}{}", status, exchange.request.peer,

@@ -1,2 +1,1 @@
-find_package(CURL 8 REQUIRED)
 tarn_library(http PUBLIC tarn_base PRIVATE Boost::url CURL::libcurl OpenSSL::SSL)

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "access/identity/directory.h"
+#include "access/member.h"
 #include "access/policies.h"
 #include "base/crypto.h"
 #include "base/text.h"
@@ -49,13 +50,6 @@ std::string NewUniqueId() {
     id += static_cast<char>('0' + static_cast<unsigned char>(byte) % 10);
   }
   return id;
-}
-
-// The project that an account would be in, were it there.
-std::string_view PresumedProject(std::string_view account) {
-  if (!account.contains('@') || !account.ends_with(kServiceAccountSuffix)) return kAnyProject;
-  account.remove_suffix(kServiceAccountSuffix.size());
-  return account.substr(account.find('@') + 1);
 }
 
 Status RequireRoomFor(store::Transaction& tx, const Account& account) {
@@ -138,7 +132,8 @@ Result<Account> Accounts::Find(store::Transaction& tx, const Principal& caller, 
   std::optional<Account> account = TARN_TRY(store::FindAccount(tx, wanted));
   Scope scope{.project = std::string(name.project)};
   if (name.project == kAnyProject) {
-    scope.project = account ? std::string_view(account->project) : PresumedProject(wanted);
+    scope.project = account ? std::string_view(account->project)
+                            : ProjectOfAccount(wanted).value_or(kAnyProject);
   }
   // Naming the project would tell a stranger that a unique id is in use.
   TARN_TRY(authorizer_.Require(caller, permission, scope, "service account " + wanted));
