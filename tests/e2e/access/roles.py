@@ -1,0 +1,108 @@
+"""What each predefined role holds, from Google's role reference and not from Tarn's source.
+
+Only permissions that some route needs are here.
+"""
+
+
+def each(resource, verbs):
+    return {f"{resource}.{verb}" for verb in verbs.split()}
+
+
+PROJECT = {"resourcemanager.projects.get"}
+PROJECT_POLICY = PROJECT | {"resourcemanager.projects.getIamPolicy"}
+ACCOUNTS = PROJECT | each("iam.serviceAccounts", "get list")
+
+BIGQUERY_METADATA_VIEWER = (
+    PROJECT
+    | each("bigquery.datasets", "get getIamPolicy")
+    | each("bigquery.tables", "get list getIamPolicy")
+)
+BIGQUERY_DATA_VIEWER = BIGQUERY_METADATA_VIEWER | {"bigquery.tables.getData"}
+BIGQUERY_DATA_EDITOR = (
+    BIGQUERY_DATA_VIEWER
+    | {"bigquery.datasets.create"}
+    | each("bigquery.tables", "create update updateData delete")
+)
+BIGQUERY_DATA_OWNER = (
+    BIGQUERY_DATA_EDITOR
+    | each("bigquery.datasets", "update delete setIamPolicy")
+    | {"bigquery.tables.setIamPolicy"}
+)
+BIGQUERY_USER = (
+    PROJECT | each("bigquery.datasets", "create get getIamPolicy") | {"bigquery.tables.list"}
+)
+
+BIGLAKE_METADATA_VIEWER = (
+    PROJECT
+    | each("biglake.namespaces", "get list getIamPolicy")
+    | each("biglake.tables", "get list getIamPolicy")
+)
+BIGLAKE_VIEWER = BIGLAKE_METADATA_VIEWER | {"biglake.tables.getData"}
+BIGLAKE_EDITOR = (
+    BIGLAKE_VIEWER
+    | each("biglake.namespaces", "create update delete")
+    | each("biglake.tables", "create update updateData delete")
+)
+BIGLAKE_ADMIN = (
+    BIGLAKE_EDITOR
+    | {"biglake.namespaces.setIamPolicy"}
+    | each("biglake.tables", "setIamPolicy register")
+)
+
+ACCOUNT_ADMIN = ACCOUNTS | each("iam.serviceAccounts", "create enable disable delete")
+KEY_ADMIN = ACCOUNTS | each("iam.serviceAccountKeys", "create get list enable disable delete")
+ROLE_ADMIN = PROJECT_POLICY | each("iam.roles", "create get list update delete")
+POLICY_ADMIN = PROJECT_POLICY | {"resourcemanager.projects.setIamPolicy"}
+
+VIEWER = (
+    BIGQUERY_DATA_VIEWER
+    | BIGLAKE_VIEWER
+    | PROJECT_POLICY
+    | ACCOUNTS
+    | each("iam.serviceAccountKeys", "get list")
+    | each("iam.roles", "get list")
+)
+EDITOR = (
+    VIEWER
+    | BIGQUERY_DATA_EDITOR
+    | BIGLAKE_EDITOR
+    | ACCOUNT_ADMIN
+    | KEY_ADMIN
+    | {"serviceusage.services.enable"}
+)
+OWNER = (
+    EDITOR
+    | BIGQUERY_DATA_OWNER
+    | BIGLAKE_ADMIN
+    | ROLE_ADMIN
+    | POLICY_ADMIN
+    | {"logging.privateLogEntries.list"}
+)
+
+ROLES = {
+    "owner": OWNER,
+    "editor": EDITOR,
+    "viewer": VIEWER,
+    "bigquery.metadataViewer": BIGQUERY_METADATA_VIEWER,
+    "bigquery.dataViewer": BIGQUERY_DATA_VIEWER,
+    "bigquery.dataEditor": BIGQUERY_DATA_EDITOR,
+    "bigquery.dataOwner": BIGQUERY_DATA_OWNER,
+    "bigquery.jobUser": PROJECT,
+    "bigquery.user": BIGQUERY_USER,
+    "bigquery.admin": BIGQUERY_DATA_OWNER,
+    "biglake.metadataViewer": BIGLAKE_METADATA_VIEWER,
+    "biglake.viewer": BIGLAKE_VIEWER,
+    "biglake.editor": BIGLAKE_EDITOR,
+    "biglake.admin": BIGLAKE_ADMIN,
+    "storage.objectViewer": PROJECT,
+    "storage.objectUser": PROJECT,
+    "storage.objectAdmin": PROJECT,
+    "storage.admin": PROJECT,
+    "dataproc.worker": set(),
+    "dataproc.editor": PROJECT,
+    "iam.serviceAccountUser": ACCOUNTS,
+    "iam.serviceAccountAdmin": ACCOUNT_ADMIN,
+    "iam.serviceAccountKeyAdmin": KEY_ADMIN,
+    "iam.roleAdmin": ROLE_ADMIN,
+    "resourcemanager.projectIamAdmin": POLICY_ADMIN,
+}

@@ -1,0 +1,293 @@
+"""For every route, who should be able to use it, and a request that succeeds for them."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from access.people import credentials, fresh
+from support import bodies
+from support.rest import local, ok
+
+PUBLIC, SIGNED_IN, ADMINISTRATOR = "public", "signed-in", "administrator"
+
+
+def catalog(*names):
+    """Each permission as the pair of BigQuery's and BigLake's names. Either will do."""
+    return [
+        (
+            f"bigquery.{name}".replace("namespaces", "datasets").replace("register", "create"),
+            f"biglake.{name}",
+        )
+        for name in names
+    ]
+
+
+def only(*names):
+    return [(name,) for name in names]
+
+
+class Stage:
+    """A project with one of everything. What a request would use up is made anew for it."""
+
+    def __init__(self, project):
+        self.project = project
+        self.shop = project.api.create_namespace("shop")
+        self.table = self.shop.create_table("t")
+        self.view = self.shop.create_view("v")
+        account = project.create_account()
+        self.secret = project.create_secret(account)
+        self.params = {
+            "project": project.id,
+            "prefix": project.id,
+            "operation": f"cp.{project.id}",
+            "service": "bigquery.googleapis.com",
+            "namespace": "shop",
+            "table": "t",
+            "view": "v",
+            "account": account,
+            "email": account,
+            "key": self.secret["key-id"],
+            "role": self.new_role(),
+            "group": fresh("g"),
+            "member": "user:ann@example.com",
+        }
+
+    def send(self, caller, route, request):
+        """`request` is what the route's case prepared."""
+        method, pattern = route.split()
+        path = pattern.format_map(self.params | request)
+        options = {"data": request.get("data"), "params": request.get("query")}
+        return caller.call(method, path, request.get("body"), **options)
+
+    def new_namespace(self):
+        return self.project.api.create_namespace(fresh("n")).levels[0]
+
+    def new_table(self):
+        return self.shop.create_table(fresh("t"))
+
+    def new_view(self):
+        return self.shop.create_view(fresh("v"))
+
+    def new_role(self):
+        return self.project.create_role("bigquery.tables.get").rpartition("/")[2]
+
+    def new_key(self):
+        return self.project.create_secret(self.params["account"])["key-id"]
+
+    def new_project(self):
+        return ok(self.project.admin.post("/admin/v1/projects", {"id": fresh("p")}))["project"]
+
+    def new_catalog(self):
+        path = f"/admin/v1/projects/{self.project.id}/catalogs"
+        return ok(self.project.admin.post(path, {"name": fresh("c")}))["name"]
+
+    def new_member(self):
+        member = f"user:{fresh('u')}@example.com"
+        path = f"/admin/v1/groups/{self.params['group']}/members/{member}"
+        ok(self.project.admin.call("PUT", path))
+        return member
+
+    def registration(self, entry):
+        """Of a copy of the entry's metadata, placed where no table is."""
+        folder = local(self.project.warehouse) / fresh("copy")
+        folder.mkdir(parents=True)
+        file = folder / "00000-copy.metadata.json"
+        file.write_text(json.dumps(entry.metadata() | {"location": f"file://{folder}"}))
+        return {"name": fresh("r"), "metadata-location": f"file://{file}"}
+
+    def renaming(self, entry):
+        return {"source": entry.identifier, "destination": entry.identifier | {"name": fresh("r")}}
+
+    def same_policy(self, on=None):
+        return {"policy": self.project.policy(on)}
+
+
+@dataclass(frozen=True)
+class Case:
+    """`needs` is an audience, or a list of permissions that are all needed.
+
+    `prepare` takes the stage, and returns the request's `body`, form `data` or `query`, and any
+    parameters of its path that differ from the stage's.
+    """
+
+    needs: str | list[tuple[str, ...]]
+    prepare: Callable[[Stage], dict] = lambda _: {}
+
+
+def sending(body):
+    return lambda _: {"body": body}
+
+
+def change():
+    return bodies.commit(bodies.set_properties({"a": fresh("b")}))
+
+
+REPORT = {
+    "report-type": "commit-report",
+    "table-name": "t",
+    "snapshot-id": 1,
+    "sequence-number": 1,
+    "operation": "append",
+    "metrics": {},
+}
+READ_ENTRY = Case(catalog("tables.get"))
+LIST_ENTRIES = Case(catalog("tables.list"))
+CHANGE_ENTRY = Case(catalog("tables.get", "tables.update"), lambda _: {"body": change()})
+RENAME = catalog("tables.delete", "tables.get", "tables.getData", "tables.create")
+TOKEN = Case(PUBLIC, lambda s: {"data": credentials(s.secret)})
+TEST = Case(SIGNED_IN, sending({"permissions": ["bigquery.tables.get"]}))
+
+REST = "/iceberg/v1/{prefix}"
+SPACE = REST + "/namespaces/{namespace}"
+ICEBERG = {
+    "GET /iceberg/v1/config": Case(SIGNED_IN),
+    "POST /iceberg/v1/oauth/tokens": TOKEN,
+    f"GET {REST}/namespaces": Case(SIGNED_IN),
+    f"POST {REST}/namespaces": Case(
+        catalog("namespaces.create"), lambda _: {"body": {"namespace": [fresh("n")]}}
+    ),
+    f"GET {SPACE}": Case(catalog("namespaces.get")),
+    f"HEAD {SPACE}": Case(catalog("namespaces.get")),
+    f"DELETE {SPACE}": Case(
+        catalog("namespaces.delete"), lambda s: {"namespace": s.new_namespace()}
+    ),
+    f"POST {SPACE}/properties": Case(
+        catalog("namespaces.update"), lambda _: {"body": {"updates": {"a": fresh("b")}}}
+    ),
+    f"GET {SPACE}/tables": LIST_ENTRIES,
+    f"POST {SPACE}/tables": Case(
+        catalog("tables.create"), lambda _: {"body": bodies.new_table(fresh("t"))}
+    ),
+    f"POST {SPACE}/register": Case(
+        catalog("tables.register"), lambda s: {"body": s.registration(s.table)}
+    ),
+    f"GET {SPACE}/tables/{{table}}": READ_ENTRY,
+    f"HEAD {SPACE}/tables/{{table}}": READ_ENTRY,
+    f"POST {SPACE}/tables/{{table}}": CHANGE_ENTRY,
+    f"DELETE {SPACE}/tables/{{table}}": Case(
+        catalog("tables.delete"), lambda s: {"table": s.new_table().name}
+    ),
+    f"POST {SPACE}/tables/{{table}}/unregister": Case(
+        catalog("tables.delete"), lambda s: {"table": s.new_table().name}
+    ),
+    f"POST {SPACE}/tables/{{table}}/metrics": Case(catalog("tables.get"), sending(REPORT)),
+    f"POST {REST}/tables/rename": Case(RENAME, lambda s: {"body": s.renaming(s.new_table())}),
+    f"POST {REST}/transactions/commit": Case(
+        CHANGE_ENTRY.needs,
+        lambda s: {"body": {"table-changes": [{"identifier": s.table.identifier, **change()}]}},
+    ),
+    f"GET {SPACE}/views": LIST_ENTRIES,
+    f"POST {SPACE}/views": Case(
+        catalog("tables.create"), lambda _: {"body": bodies.new_view(fresh("v"))}
+    ),
+    f"POST {SPACE}/register-view": Case(
+        catalog("tables.register"), lambda s: {"body": s.registration(s.view)}
+    ),
+    f"GET {SPACE}/views/{{view}}": READ_ENTRY,
+    f"HEAD {SPACE}/views/{{view}}": READ_ENTRY,
+    f"POST {SPACE}/views/{{view}}": CHANGE_ENTRY,
+    f"DELETE {SPACE}/views/{{view}}": Case(
+        catalog("tables.delete"), lambda s: {"view": s.new_view().name}
+    ),
+    f"POST {REST}/views/rename": Case(RENAME, lambda s: {"body": s.renaming(s.new_view())}),
+}
+
+PROJECT = "/v1/projects/{project}"
+ACCOUNT = PROJECT + "/serviceAccounts/{account}"
+KEY = ACCOUNT + "/keys/{key}"
+GOOGLE = {
+    "POST /token": TOKEN,
+    "POST /oauth2/v4/token": TOKEN,
+    "POST /v1/projects": Case(ADMINISTRATOR, lambda _: {"body": {"projectId": fresh("p")}}),
+    "GET /v1/projects": Case(SIGNED_IN),
+    f"GET {PROJECT}": Case(only("resourcemanager.projects.get")),
+    "GET /v1/operations/{operation}": Case(only("resourcemanager.projects.get")),
+    f"POST {PROJECT}/services/{{service}}:enable": Case(only("serviceusage.services.enable")),
+    f"POST {PROJECT}/services:batchEnable": Case(only("serviceusage.services.enable")),
+    f"POST {PROJECT}:getIamPolicy": Case(only("resourcemanager.projects.getIamPolicy")),
+    f"POST {PROJECT}:setIamPolicy": Case(
+        only("resourcemanager.projects.setIamPolicy"), lambda s: {"body": s.same_policy()}
+    ),
+    f"POST {PROJECT}:testIamPermissions": TEST,
+    "GET /v1/roles": Case(SIGNED_IN),
+    "GET /v1/roles/{role}": Case(SIGNED_IN, lambda _: {"role": "viewer"}),
+    "POST /v1/permissions:queryTestablePermissions": Case(SIGNED_IN),
+    f"POST {PROJECT}/roles": Case(
+        only("iam.roles.create"), lambda _: {"body": {"roleId": fresh("r"), "role": {}}}
+    ),
+    f"GET {PROJECT}/roles": Case(only("iam.roles.list")),
+    f"GET {PROJECT}/roles/{{role}}": Case(only("iam.roles.get")),
+    f"PATCH {PROJECT}/roles/{{role}}": Case(
+        only("iam.roles.update"),
+        lambda _: {"body": {"title": "Reader"}, "query": {"updateMask": "title"}},
+    ),
+    f"DELETE {PROJECT}/roles/{{role}}": Case(
+        only("iam.roles.delete"), lambda s: {"role": s.new_role()}
+    ),
+    f"POST {PROJECT}/serviceAccounts": Case(
+        only("iam.serviceAccounts.create"), lambda _: {"body": {"accountId": fresh("a")}}
+    ),
+    f"GET {PROJECT}/serviceAccounts": Case(only("iam.serviceAccounts.list")),
+    f"GET {ACCOUNT}": Case(only("iam.serviceAccounts.get")),
+    f"POST {ACCOUNT}:enable": Case(only("iam.serviceAccounts.enable")),
+    f"POST {ACCOUNT}:disable": Case(
+        only("iam.serviceAccounts.disable"), lambda s: {"account": s.project.create_account()}
+    ),
+    f"DELETE {ACCOUNT}": Case(
+        only("iam.serviceAccounts.delete"), lambda s: {"account": s.project.create_account()}
+    ),
+    f"POST {ACCOUNT}/keys": Case(only("iam.serviceAccountKeys.create")),
+    f"GET {ACCOUNT}/keys": Case(only("iam.serviceAccountKeys.list")),
+    f"GET {KEY}": Case(only("iam.serviceAccountKeys.get")),
+    f"POST {KEY}:enable": Case(only("iam.serviceAccountKeys.enable")),
+    f"POST {KEY}:disable": Case(
+        only("iam.serviceAccountKeys.disable"), lambda s: {"key": s.new_key()}
+    ),
+    f"DELETE {KEY}": Case(only("iam.serviceAccountKeys.delete"), lambda s: {"key": s.new_key()}),
+}
+
+OWN_PROJECT = "/admin/v1/projects/{project}"
+MEMBER = "/admin/v1/groups/{group}/members/{member}"
+ADMIN = {
+    "POST /admin/v1/tokens": Case(ADMINISTRATOR, sending({})),
+    "POST /admin/v1/signing-keys:rotate": Case(ADMINISTRATOR, sending({})),
+    "GET /admin/v1/groups": Case(ADMINISTRATOR),
+    f"PUT {MEMBER}": Case(ADMINISTRATOR),
+    f"DELETE {MEMBER}": Case(ADMINISTRATOR, lambda s: {"member": s.new_member()}),
+    "GET /admin/v1/audit": Case(
+        only("logging.privateLogEntries.list"), lambda s: {"query": {"project": s.project.id}}
+    ),
+    "GET /admin/v1/routes": Case(ADMINISTRATOR),
+    "GET /admin/v1/projects": Case(ADMINISTRATOR),
+    "POST /admin/v1/projects": Case(ADMINISTRATOR, lambda _: {"body": {"id": fresh("p")}}),
+    f"DELETE {OWN_PROJECT}": Case(ADMINISTRATOR, lambda s: {"project": s.new_project()}),
+    f"GET {OWN_PROJECT}/catalogs": Case(ADMINISTRATOR),
+    f"POST {OWN_PROJECT}/catalogs": Case(ADMINISTRATOR, lambda _: {"body": {"name": fresh("c")}}),
+    f"DELETE {OWN_PROJECT}/catalogs/{{name}}": Case(
+        ADMINISTRATOR, lambda s: {"name": s.new_catalog()}
+    ),
+    f"POST {OWN_PROJECT}/accounts/{{email}}/secrets": Case(
+        only("iam.serviceAccountKeys.create"), sending({})
+    ),
+}
+
+
+def policy_cases(path, family, resource):
+    base = "POST /admin/v1/catalogs/{prefix}/namespaces/{namespace}" + path
+    return {
+        f"{base}/getIamPolicy": Case(catalog(f"{family}.getIamPolicy")),
+        f"{base}/setIamPolicy": Case(
+            catalog(f"{family}.setIamPolicy"), lambda s: {"body": s.same_policy(resource(s))}
+        ),
+        f"{base}/testIamPermissions": TEST,
+    }
+
+
+CASES = (
+    ICEBERG
+    | GOOGLE
+    | ADMIN
+    | policy_cases("", "namespaces", lambda s: s.shop)
+    | policy_cases("/tables/{table}", "tables", lambda s: s.table)
+    | policy_cases("/views/{view}", "tables", lambda s: s.view)
+)
