@@ -1,1 +1,1 @@
-tarn_library(http PUBLIC tarn_base PRIVATE Boost::url)
+tarn_library(http PUBLIC tarn_base PRIVATE Boost::url CURL::libcurl OpenSSL::SSL)
