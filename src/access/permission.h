@@ -31,6 +31,22 @@ constexpr Permission kTablesDelete{"bigquery.tables.delete", "biglake.tables.del
 constexpr Permission kTablesGetPolicy{"bigquery.tables.getIamPolicy", "biglake.tables.getIamPolicy"};
 constexpr Permission kTablesSetPolicy{"bigquery.tables.setIamPolicy", "biglake.tables.setIamPolicy"};
 
+constexpr Permission kCatalogsCreate{"biglake.catalogs.create"};
+constexpr Permission kCatalogsList{"biglake.catalogs.list"};
+constexpr Permission kCatalogsGet{"biglake.catalogs.get"};
+constexpr Permission kCatalogsDelete{"biglake.catalogs.delete"};
+
+constexpr Permission kBucketsCreate{"storage.buckets.create"};
+constexpr Permission kBucketsList{"storage.buckets.list"};
+constexpr Permission kBucketsGet{"storage.buckets.get"};
+constexpr Permission kBucketsUpdate{"storage.buckets.update"};
+constexpr Permission kBucketsDelete{"storage.buckets.delete"};
+constexpr Permission kObjectsCreate{"storage.objects.create"};
+constexpr Permission kObjectsList{"storage.objects.list"};
+constexpr Permission kObjectsGet{"storage.objects.get"};
+constexpr Permission kObjectsUpdate{"storage.objects.update"};
+constexpr Permission kObjectsDelete{"storage.objects.delete"};
+
 constexpr Permission kProjectsGet{"resourcemanager.projects.get"};
 constexpr Permission kProjectsGetPolicy{"resourcemanager.projects.getIamPolicy"};
 constexpr Permission kProjectsSetPolicy{"resourcemanager.projects.setIamPolicy"};

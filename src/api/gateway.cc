@@ -27,6 +27,8 @@ bool IsFor(const Route& route, Audience audience) {
 
 // For a request that matches no route. Google's APIs keep Google's paths.
 Dialect DialectOfPath(std::string_view path) {
+  if (path.contains("/bigquery/v2")) return Dialect::kBigQuery;
+  if (path.contains("/storage/v1")) return Dialect::kStorage;
   return path.starts_with("/v1") || path.starts_with("/v2") ? Dialect::kGoogle : Dialect::kIceberg;
 }
 
@@ -37,8 +39,19 @@ std::string_view ProjectOfPath(const http::PathParams& params) {
   return access::ProjectOfAccount(params.Find("account").value_or("")).value_or(project);
 }
 
-http::Response WordStatus(Dialect dialect, int status, std::string_view message) {
-  return dialect == Dialect::kGoogle ? GoogleError(status, message) : IcebergError(status, message);
+// `cause` is an Error, or a status and a message.
+http::Response WordIn(Dialect dialect, const auto&... cause) {
+  switch (dialect) {
+    case Dialect::kIceberg:
+      return IcebergError(cause...);
+    case Dialect::kGoogle:
+      return GoogleError(cause...);
+    case Dialect::kBigQuery:
+      return GoogleError(ReasonedApi::kBigQuery, cause...);
+    case Dialect::kStorage:
+      return GoogleError(ReasonedApi::kStorage, cause...);
+  }
+  std::unreachable();
 }
 
 }  // namespace
@@ -63,7 +76,7 @@ http::Response Gateway::Serve(const http::Request& request) {
 http::Response Gateway::Refuse(const http::Request& head, int status, std::string_view message) {
   AuditDenial({.request = head}, status, message);
   const auto match = router_.Find(head.method, head.path);
-  return WordStatus(match ? match->route->dialect : DialectOfPath(head.path), status, message);
+  return WordIn(match ? match->route->dialect : DialectOfPath(head.path), status, message);
 }
 
 std::optional<http::Response> Gateway::Handle(const http::Request& request, bool on_worker) {
@@ -80,7 +93,7 @@ std::optional<http::Response> Gateway::Handle(const http::Request& request, bool
     exchange.caller = **std::move(caller);
   }
   if (!match) {
-    http::Response response = WordStatus(dialect, match.error().status, match.error().message);
+    http::Response response = WordIn(dialect, match.error().status, match.error().message);
     if (response.status == 405) response.headers.emplace_back("Allow", match.error().allow);
     return response;
   }
@@ -104,7 +117,7 @@ http::Response Gateway::Word(const Exchange& exchange, Dialect dialect, Error er
              error.message);
     error.message += fmt::format(" (error {} in the server's log)", id);
   }
-  http::Response response = dialect == Dialect::kGoogle ? GoogleError(error) : IcebergError(error);
+  http::Response response = WordIn(dialect, error);
   if (response.status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   if (response.status == 503) response.headers.emplace_back("Retry-After", "1");
   AuditDenial(exchange, response.status, error.message);

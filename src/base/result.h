@@ -26,7 +26,8 @@ enum class ErrorCode : std::uint8_t {
   kNoSuchView,
   kAlreadyExists,
   kNotEmpty,
-  kCommitConflict,  // Built on stale state: worth rebuilding and sending again.
+  kCommitConflict,      // Built on stale state: worth rebuilding and sending again.
+  kPreconditionFailed,  // An etag or generation that the request named is not the current one.
 
   // Faults: the server or what it depends on is at fault.
   kOverloaded,     // Nothing changed, and the same request may succeed shortly.
@@ -62,6 +63,12 @@ bool FailedWith(const Result<T>& result, ErrorCode code) {
   return !result && result.error().code == code;
 }
 
+// Unlike `*result`, what this returns may be ignored.
+template <class T, class E>
+T TakeValue(std::expected<T, E>&& result) {
+  return *std::move(result);
+}
+
 }  // namespace tarn
 
 // Yields the value of a Result, or returns its error from the enclosing function. Use it as a whole
@@ -70,5 +77,5 @@ bool FailedWith(const Result<T>& result, ErrorCode code) {
   __extension__({                                                           \
     auto tarn_tried = (__VA_ARGS__);                                        \
     if (!tarn_tried) return std::unexpected(std::move(tarn_tried).error()); \
-    *std::move(tarn_tried);                                                 \
+    ::tarn::TakeValue(std::move(tarn_tried));                               \
   })

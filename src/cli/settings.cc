@@ -85,7 +85,7 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Text text, const Path& base, ServeConfig& config) {
        return Store(config.warehouse, ParseLocation(text, base));
      }},
-    {"allow-location", "URI", "", "Another place where its tables may be; repeatable",
+    {"allow-location", "URI", "", "Another place where tables may be; repeatable",
      [](Text text, const Path& base, ServeConfig& config) {
        return Store(config.allowed_locations.emplace_back(), ParseLocation(text, base));
      },

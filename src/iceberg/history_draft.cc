@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <ranges>
 #include <vector>
 
 #include "iceberg/table_validation.h"
@@ -158,7 +159,7 @@ void HistoryDraft::PruneLog() {
   // Entries before a removed snapshot go with it, or time travel would answer wrongly in the gap.
   auto kept = log.begin();
   if (removed_any_) {
-    kept = std::find_if(log.rbegin(), log.rend(), [&](const SnapshotLogEntry& entry) {
+    kept = std::ranges::find_if(std::views::reverse(log), [&](const SnapshotLogEntry& entry) {
              return snapshots_.Find(entry.snapshot_id) == nullptr;
            }).base();
   }

@@ -53,7 +53,7 @@ Result<Transform> ParseTransform(std::string_view text) {
   const auto kind = FindByName<Kind>(kNames, name);
   if (kind && !HasParameter(*kind) && !digits) return Transform{.kind = *kind};
 
-  const Transform unknown{.kind = Kind::kUnknown, .unknown_name = std::string(text)};
+  Transform unknown{.kind = Kind::kUnknown, .unknown_name = std::string(text)};
   if (!digits || !IsDigits(*digits)) return unknown;
   // Java reads the number before it looks at the name.
   const auto parameter = ParseCount(*digits);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <ranges>
 #include <utility>
 
 #include "iceberg/integer_property.h"
@@ -25,9 +26,9 @@ void ExpireVersions(ViewMetadata& view, std::size_t count_to_keep) {
   std::set<ViewVersionId> kept;
   for (const auto& version : view.versions) kept.insert(version->id);
   std::vector<ViewLogEntry>& log = view.version_log;
-  const auto last_expired = std::find_if(log.rbegin(), log.rend(), [&](const ViewLogEntry& entry) {
-    return !kept.contains(entry.version_id);
-  });
+  const auto last_expired = std::ranges::find_if(
+      std::views::reverse(log),
+      [&](const ViewLogEntry& entry) { return !kept.contains(entry.version_id); });
   log.erase(log.begin(), last_expired.base());
 }
 

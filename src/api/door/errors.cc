@@ -35,6 +35,7 @@ constexpr RestError ToRest(ErrorCode code) {
     case kAlreadyExists:   return {409, "AlreadyExistsException"};
     case kNotEmpty:        return {409, "NamespaceNotEmptyException"};
     case kCommitConflict:  return {409, "CommitFailedException"};
+    case kPreconditionFailed: return {409, "CommitFailedException"};
     case kOverloaded:      return {503, "ServiceUnavailableException"};
     case kIo:              return {500, "ServiceFailureException"};
     case kCommitUnknown:   return {500, "CommitStateUnknownException"};

@@ -35,6 +35,7 @@ constexpr RpcError ToRpc(ErrorCode code) {
     case kAlreadyExists:   return {409, "ALREADY_EXISTS"};
     case kNotEmpty:        return {400, "FAILED_PRECONDITION"};
     case kCommitConflict:  return {409, "ABORTED"};
+    case kPreconditionFailed: return {412, "FAILED_PRECONDITION"};
     case kOverloaded:      return {503, "UNAVAILABLE"};
     case kCommitUnknown:   return {500, "UNKNOWN"};
     case kIo:
@@ -63,6 +64,32 @@ http::Response RpcReply(RpcError error, std::string_view message) {
                    error.status);
 }
 
+constexpr std::string_view Reason(ReasonedApi api, int status) {
+  const bool storage = api == ReasonedApi::kStorage;
+  // clang-format off
+  switch (status) {
+    case 401: return "authError";
+    case 403: return storage ? "forbidden" : "accessDenied";
+    case 404: return "notFound";
+    case 409: return storage ? "conflict" : "duplicate";
+    case 412: return "conditionNotMet";
+    case 416: return "requestedRangeNotSatisfiable";
+    case 503: return "backendError";
+    default:  return status < 500 ? "invalid" : "internalError";
+  }
+  // clang-format on
+}
+
+http::Response ReasonedReply(RpcError error, std::string_view reason, std::string_view message) {
+  const std::string text = Printable(message.substr(0, kMaxRpcMessageBytes));
+  const boost::json::object detail{{"message", text}, {"domain", "global"}, {"reason", reason}};
+  const boost::json::object body{{"code", error.status},
+                                 {"message", text},
+                                 {"errors", boost::json::array{detail}},
+                                 {"status", error.name}};
+  return JsonReply({{"error", body}}, error.status);
+}
+
 }  // namespace
 
 http::Response GoogleError(const Error& error) {
@@ -71,6 +98,19 @@ http::Response GoogleError(const Error& error) {
 
 http::Response GoogleError(int status, std::string_view message) {
   return RpcReply({.status = status, .name = RpcName(status)}, message);
+}
+
+http::Response GoogleError(ReasonedApi api, const Error& error) {
+  RpcError rpc = ToRpc(error.code);
+  if (error.code == ErrorCode::kNotEmpty) {
+    if (api == ReasonedApi::kBigQuery) return ReasonedReply(rpc, "resourceInUse", error.message);
+    rpc.status = 409;
+  }
+  return ReasonedReply(rpc, Reason(api, rpc.status), error.message);
+}
+
+http::Response GoogleError(ReasonedApi api, int status, std::string_view message) {
+  return ReasonedReply({.status = status, .name = RpcName(status)}, Reason(api, status), message);
 }
 
 }  // namespace tarn::api

@@ -31,7 +31,7 @@ enum class Audience : std::uint8_t { kUndeclared, kPublic, kSignedIn, kAdministr
 using Needs = std::variant<Audience, access::Permission>;
 
 // The shape of a route's errors.
-enum class Dialect : std::uint8_t { kIceberg, kGoogle };
+enum class Dialect : std::uint8_t { kIceberg, kGoogle, kBigQuery, kStorage };
 
 struct Route {
   std::string method;

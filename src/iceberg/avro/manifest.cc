@@ -79,8 +79,8 @@ std::pair<std::int32_t, std::int64_t> CountFilesAndRows(const std::vector<Manife
 }  // namespace
 
 Result<Manifest> ReadManifest(std::string_view bytes, const ManifestFile& listed) {
-  static const auto kRecord = avro::ManifestEntryRecord(avro::kLatestFormat, "[]").value();
-  auto [metadata, entries] = TARN_TRY(avro::ReadRecordFile(bytes, kRecord));
+  static const auto record = avro::ManifestEntryRecord(avro::kLatestFormat, "[]").value();
+  auto [metadata, entries] = TARN_TRY(avro::ReadRecordFile(bytes, record));
   for (ManifestEntry& entry : entries) InheritFromSnapshot(entry, listed);
   if (listed.first_row_id) TARN_TRY(InheritRowIds(entries, *listed.first_row_id));
   return Manifest{.metadata = std::move(metadata), .entries = std::move(entries)};

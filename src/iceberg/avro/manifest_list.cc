@@ -63,8 +63,8 @@ Properties HeaderOf(const ManifestListOptions& options) {
 }  // namespace
 
 Result<std::vector<ManifestFile>> ReadManifestList(std::string_view bytes) {
-  static const auto kRecord = avro::ManifestFileRecord(avro::kLatestFormat);
-  auto file = TARN_TRY(avro::ReadRecordFile(bytes, kRecord));
+  static const auto record = avro::ManifestFileRecord(avro::kLatestFormat);
+  auto file = TARN_TRY(avro::ReadRecordFile(bytes, record));
   return std::move(file.records);
 }
 
