@@ -147,7 +147,8 @@ TEST_F(ApplicationTest, ServesProjectsAndCatalogs) {
 TEST_F(ApplicationTest, AsksWhoIsCalling) {
   token_ =
       At(Expect(200, "POST", "/admin/v1/tokens", R"({"subject":"ada@example.com"})"), "/token");
-  Expect(200, "GET", Shop());
+  EXPECT_THAT(At(Expect(403, "GET", Shop()), "/error/message"),
+              testing::HasSubstr("denied to ada@example.com"));
   Expect(403, "POST", "/admin/v1/tokens", "{}");
   token_ = "wrong";
   Expect(401, "GET", Shop());

@@ -10,7 +10,6 @@
 namespace tarn::iceberg::avro {
 namespace {
 
-constexpr auto kInvalid = ErrorCode::kInvalidArgument;
 constexpr std::int64_t kHuge = std::numeric_limits<std::int64_t>::max();
 constexpr std::size_t kMarkerBytes = 16;
 
@@ -51,7 +50,8 @@ TEST(Container, RefusesDamagedValues) {
       {R"({"type": "array", "items": "null"})", Longs({-kHuge - 1, 0, 0}), "cannot fit"},
   };
   for (const auto& [schema, record, cause] : cases) {
-    EXPECT_THAT(SkipAll(FileOf(schema, record)), FailsWith(kInvalid, cause)) << schema;
+    EXPECT_THAT(SkipAll(FileOf(schema, record)), FailsWith(ErrorCode::kInvalidArgument, cause))
+        << schema;
   }
 }
 
@@ -70,16 +70,17 @@ TEST(Container, RefusesBadSchemas) {
       {std::string(kMaxSchemaBytes + 1, ' '), "longer than"},
   };
   for (const auto& [schema, cause] : cases) {
-    EXPECT_THAT(SkipAll(FileOf(schema, "x")), FailsWith(kInvalid, cause));
+    EXPECT_THAT(SkipAll(FileOf(schema, "x")), FailsWith(ErrorCode::kInvalidArgument, cause));
   }
 }
 
 TEST(Container, RefusesDamagedFrames) {
-  EXPECT_THAT(SkipAll("PAR1"), FailsWith(kInvalid, "Not an Avro"));
-  EXPECT_THAT(SkipAll(FileWithBlock(Codec::kNull, kHuge, "x")), FailsWith(kInvalid, "cannot fit"));
+  EXPECT_THAT(SkipAll("PAR1"), FailsWith(ErrorCode::kInvalidArgument, "Not an Avro"));
+  EXPECT_THAT(SkipAll(FileWithBlock(Codec::kNull, kHuge, "x")),
+              FailsWith(ErrorCode::kInvalidArgument, "cannot fit"));
   std::string file = FileOf(R"("long")", "x");
   file.back() ^= 1;
-  EXPECT_THAT(SkipAll(file), FailsWith(kInvalid, "sync marker"));
+  EXPECT_THAT(SkipAll(file), FailsWith(ErrorCode::kInvalidArgument, "sync marker"));
   file.replace(file.find("null"), 4, "lzma");
   EXPECT_THAT(SkipAll(file), FailsWith(ErrorCode::kUnsupported, "lzma"));
 }
@@ -89,12 +90,14 @@ TEST(Container, RefusesDamagedBlocks) {
     const std::string packed = Compress(codec, "abc");
     EXPECT_THAT(SkipAll(FileWithBlock(codec, 3, packed)), IsOk());
     for (std::size_t size = 0; size < packed.size(); ++size) {
-      EXPECT_THAT(SkipAll(FileWithBlock(codec, 3, packed.substr(0, size))), FailsWith(kInvalid));
+      EXPECT_THAT(SkipAll(FileWithBlock(codec, 3, packed.substr(0, size))),
+                  FailsWith(ErrorCode::kInvalidArgument));
     }
   }
   std::string packed = Compress(Codec::kSnappy, "abc");
   packed.back() ^= 1;
-  EXPECT_THAT(SkipAll(FileWithBlock(Codec::kSnappy, 3, packed)), FailsWith(kInvalid, "checksum"));
+  EXPECT_THAT(SkipAll(FileWithBlock(Codec::kSnappy, 3, packed)),
+              FailsWith(ErrorCode::kInvalidArgument, "checksum"));
 }
 
 TEST(Container, EveryCodecStopsAtTheLimit) {

@@ -11,8 +11,6 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-constexpr auto kInvalid = ErrorCode::kInvalidArgument;
-
 // A list of one manifest whose record starts with `field`. The required fields follow, out of order
 // and under misleading names.
 Result<std::vector<ManifestFile>> ReadListWith(std::string_view field, const std::string& value) {
@@ -47,9 +45,10 @@ TEST(ManifestList, WritesItsHeader) {
 
 TEST(ManifestList, RefusesToWriteWhatTheFormatCannotHold) {
   EXPECT_THAT(WriteManifestList({{.path = "m"}}, {.format_version = 1}), IsOk());
-  EXPECT_THAT(WriteManifestList({{.path = "m"}}), FailsWith(kInvalid, "added_files_count"));
+  EXPECT_THAT(WriteManifestList({{.path = "m"}}),
+              FailsWith(ErrorCode::kInvalidArgument, "added_files_count"));
   EXPECT_THAT(WriteManifestList({FullManifestFile(2)}, {.format_version = 1}),
-              FailsWith(kInvalid, "version 2"));
+              FailsWith(ErrorCode::kInvalidArgument, "version 2"));
 }
 
 TEST(ManifestList, ReadsByIdAndSkipsUnknownFieldsOfEveryType) {
@@ -69,11 +68,12 @@ TEST(ManifestList, ReadsByIdAndSkipsUnknownFieldsOfEveryType) {
 
 TEST(ManifestList, RefusalsNameTheField) {
   EXPECT_THAT(ReadListWith(R"({"field-id": 517, "type": "int"})", Longs({2})),
-              FailsWith(kInvalid, "content: Unknown value 2"));
-  EXPECT_THAT(ReadListWith(R"({"field-id": 515, "type": "string"})", Longs({0})),
-              FailsWith(kInvalid, "sequence_number: Expected long, found string"));
+              FailsWith(ErrorCode::kInvalidArgument, "content: Unknown value 2"));
+  EXPECT_THAT(
+      ReadListWith(R"({"field-id": 515, "type": "string"})", Longs({0})),
+      FailsWith(ErrorCode::kInvalidArgument, "sequence_number: Expected long, found string"));
   EXPECT_THAT(ReadListWith(R"({"field-id": 504, "type": "long"})", Longs({1LL << 31U})),
-              FailsWith(kInvalid, "added_files_count: 2147483648 does not fit"));
+              FailsWith(ErrorCode::kInvalidArgument, "added_files_count: 2147483648 does not fit"));
 }
 
 }  // namespace

@@ -12,8 +12,6 @@ using enum EntryStatus;
 using testing::ElementsAre;
 using testing::Pair;
 
-constexpr auto kInvalid = ErrorCode::kInvalidArgument;
-
 Result<Manifest> Reread(const std::vector<ManifestEntry>& entries, const ManifestFile& listed) {
   return ReadManifest(Must(WriteManifest(entries, {.format_version = 3})), listed);
 }
@@ -71,30 +69,33 @@ TEST(Manifest, LiveFilesWithoutRowIdsInheritThem) {
 TEST(Manifest, RefusesRowIdsThatOverflow) {
   EXPECT_THAT(Reread({{.file = {.record_count = std::numeric_limits<std::int64_t>::max()}}},
                      {.first_row_id = 1}),
-              FailsWith(kInvalid, "Cannot number"));
+              FailsWith(ErrorCode::kInvalidArgument, "Cannot number"));
 }
 
 TEST(Manifest, RefusesToWriteWhatTheFormatCannotHold) {
   const ManifestEntry deletes{
       .file = {.content = FileContent::kPositionDeletes, .content_offset = 4}};
-  EXPECT_THAT(WriteManifest({{}, deletes}), FailsWith(kInvalid, "both"));
-  EXPECT_THAT(WriteManifest({deletes}, {.format_version = 1}), FailsWith(kInvalid, "version 2"));
-  EXPECT_THAT(WriteManifest({deletes}), FailsWith(kInvalid, "version 3"));
-  EXPECT_THAT(WriteManifest({{}}, {.format_version = 1}), FailsWith(kInvalid, "snapshot_id"));
+  EXPECT_THAT(WriteManifest({{}, deletes}), FailsWith(ErrorCode::kInvalidArgument, "both"));
+  EXPECT_THAT(WriteManifest({deletes}, {.format_version = 1}),
+              FailsWith(ErrorCode::kInvalidArgument, "version 2"));
+  EXPECT_THAT(WriteManifest({deletes}), FailsWith(ErrorCode::kInvalidArgument, "version 3"));
+  EXPECT_THAT(WriteManifest({{}}, {.format_version = 1}),
+              FailsWith(ErrorCode::kInvalidArgument, "snapshot_id"));
   EXPECT_THAT(WriteManifest({}, {.format_version = 4}), FailsWith(ErrorCode::kUnsupported));
 }
 
 TEST(Manifest, RefusesToWriteATupleOfAnotherType) {
   ManifestEntry entry = FullEntry(2);
-  EXPECT_THAT(WriteManifest({entry}), FailsWith(kInvalid, "field ids"));
+  EXPECT_THAT(WriteManifest({entry}), FailsWith(ErrorCode::kInvalidArgument, "field ids"));
   entry.file.partition.back().value = "too long";
-  EXPECT_THAT(WriteManifest({entry}, OptionsForFullEntry(2, avro::Codec::kNull)),
-              FailsWith(kInvalid, "data_file: partition: The value does not fit"));
+  EXPECT_THAT(
+      WriteManifest({entry}, OptionsForFullEntry(2, avro::Codec::kNull)),
+      FailsWith(ErrorCode::kInvalidArgument, "data_file: partition: The value does not fit"));
 }
 
 TEST(Manifest, IsNotAManifestList) {
   EXPECT_THAT(ReadManifest(Must(WriteManifestList({FullManifestFile(2)})), {}),
-              FailsWith(kInvalid, "Missing required field: status"));
+              FailsWith(ErrorCode::kInvalidArgument, "Missing required field: status"));
 }
 
 }  // namespace

@@ -9,11 +9,11 @@ namespace tarn::iceberg {
 namespace {
 
 using testing::HasSubstr;
-using Pair = std::pair<const char*, const char*>;
+using TextPair = std::pair<const char*, const char*>;
 
 TEST(PrimitiveType, PrintsAsJavaDoes) {
   for (const auto& [given, printed] :
-       {Pair{"LONG", "long"},
+       {TextPair{"LONG", "long"},
         {"timestamptz_ns", "timestamptz_ns"},
         {"variant", "variant"},
         {"decimal( 38 ,2)", "decimal(38, 2)"},
@@ -68,7 +68,7 @@ TEST(DefaultValue, IsStoredInJavasSpelling) {
 }
 
 TEST(DefaultValue, MustBeOneThatJavaCanLoad) {
-  for (const auto& [type, value] : {Pair{"int", "2147483648"},
+  for (const auto& [type, value] : {TextPair{"int", "2147483648"},
                                     {"int", "1.0"},
                                     {"int", "null"},
                                     {"double", "1"},
@@ -96,7 +96,7 @@ TEST(DefaultValue, MustBeOneThatJavaCanLoad) {
 }
 
 TEST(Transform, PrintsInLowerCaseUnlessUnknown) {
-  for (const auto& [given, printed] : {Pair{"Identity", "identity"},
+  for (const auto& [given, printed] : {TextPair{"Identity", "identity"},
                                        {"BUCKET[016]", "bucket[16]"},
                                        {"truncate[4]", "truncate[4]"},
                                        {"zOrder", "zOrder"},
@@ -109,26 +109,26 @@ TEST(Transform, PrintsInLowerCaseUnlessUnknown) {
   EXPECT_THAT(ParseTransform("other[2147483648]"), IsInvalid("too large"));
 }
 
-Status Fits(const Pair& pair) {
+Status Fits(const TextPair& pair) {
   return CheckSourceType(Must(ParseTransform(pair.first)), Must(ParsePrimitiveType(pair.second)));
 }
 
 TEST(Transform, TakesOnlyItsSourceTypes) {
-  for (const Pair& pair : {Pair{"identity", "double"},
-                           {"bucket[2]", "uuid"},
-                           {"day", "date"},
-                           {"truncate[2]", "decimal(9,2)"},
-                           {"hour", "timestamp_ns"},
-                           {"void", "variant"},
-                           {"zorder", "boolean"}}) {
+  for (const TextPair& pair : {TextPair{"identity", "double"},
+                               {"bucket[2]", "uuid"},
+                               {"day", "date"},
+                               {"truncate[2]", "decimal(9,2)"},
+                               {"hour", "timestamp_ns"},
+                               {"void", "variant"},
+                               {"zorder", "boolean"}}) {
     EXPECT_THAT(Fits(pair), IsOk());
   }
-  for (const Pair& pair : {Pair{"identity", "geometry"},
-                           {"identity", "variant"},
-                           {"hour", "date"},
-                           {"bucket[2]", "float"},
-                           {"truncate[2]", "fixed[4]"},
-                           {"year", "time"}}) {
+  for (const TextPair& pair : {TextPair{"identity", "geometry"},
+                               {"identity", "variant"},
+                               {"hour", "date"},
+                               {"bucket[2]", "float"},
+                               {"truncate[2]", "fixed[4]"},
+                               {"year", "time"}}) {
     EXPECT_THAT(Fits(pair), IsInvalid("Invalid source type")) << pair.first;
   }
 }
