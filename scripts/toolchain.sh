@@ -93,15 +93,19 @@ in_env() (
 # in_python COMMAND...: runs the command with the JDK, Maven and the packages of requirements.txt.
 # Those stay out of pixi.toml because pixi would download Spark to solve it, even for `serve`.
 in_python() {
-  local venv=$root/.tools/venv requirements=$root/scripts/requirements.txt
-  if ! cmp --silent "$requirements" "$venv/requirements.txt"; then
-    echo "Installing Spark and PyIceberg in $venv" >&2
-    in_env clients python -m venv --clear --system-site-packages "$venv" || return
-    "$venv/bin/python" -m pip install --quiet --requirement "$requirements" || return
-    cp "$requirements" "$venv/requirements.txt"
-  fi
-  PYTHONPATH=$root/scripts in_env clients "$venv/bin/$1" "${@:2}"
+  install_venv || return
+  PYTHONPATH=$root/scripts in_env clients "$root/.tools/venv/bin/$1" "${@:2}"
 }
+
+install_venv() {
+  local venv=$root/.tools/venv requirements=$root/scripts/requirements.txt
+  flock 3 # Two verbs may start together.
+  ! cmp --silent "$requirements" "$venv/requirements.txt" || return 0
+  echo "Installing Spark and PyIceberg in $venv" >&2
+  in_env clients python -m venv --clear --system-site-packages "$venv" || return
+  "$venv/bin/python" -m pip install --quiet --requirement "$requirements" || return
+  cp "$requirements" "$venv/requirements.txt"
+} 3<"$root/scripts/requirements.txt"
 
 # configure PRESET [CMAKE_ARGS]
 configure() {
