@@ -60,7 +60,10 @@ Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<R
 Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
                                const store::Store::Work& record) {
   for (Staged& each : staged) {
-    if (each.revision.registered) continue;
+    if (each.revision.registered) {
+      TARN_TRY(backend_.files.MakeDurable(each.file));
+      continue;
+    }
     // Checked again with the swap, but by then the file would be in the other table's folder.
     if (each.revision.moves && !call.caller.is_administrator()) {
       TARN_TRY(backend_.store.Read(

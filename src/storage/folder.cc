@@ -45,6 +45,11 @@ std::string Identity(std::uint64_t parent_inode, std::string_view name, const Fa
                      facts.stx_btime.tv_nsec);
 }
 
+// Read-only file systems have no such operation, and some shared ones have none for folders.
+bool Synced(const Descriptor& descriptor) {
+  return fsync(descriptor.get()) == 0 || errno == EINVAL || errno == EROFS;
+}
+
 }  // namespace
 
 Result<Folder> Folder::Root() {
@@ -102,6 +107,14 @@ Status Folder::CreateFile(const std::string& name, std::string_view bytes) const
   return written;
 }
 
+Status Folder::SyncFile(const std::string& name) const {
+  const std::string path = PathOf(name);
+  TARN_TRY(RegularFileSize(descriptor_, name, path));
+  const Descriptor file = Open(descriptor_, name.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY);
+  if (!file || !Synced(file)) return SystemFailure("sync", path);
+  return Sync();
+}
+
 Status Folder::RemoveFile(const std::string& name) const {
   const std::string path = PathOf(name);
   std::ignore = TARN_TRY(Inspect(descriptor_, name, path));
@@ -117,10 +130,7 @@ Result<bool> Folder::IsRegularFile(const std::string& name) const {
 Status Folder::Sync() const {
   const Descriptor readable = Open(descriptor_, ".", O_RDONLY | O_DIRECTORY);
   if (!readable) return SystemFailure("sync", path_);
-  // Read-only file systems, and some shared ones, have no such operation for folders.
-  if (fsync(readable.get()) != 0 && errno != EINVAL && errno != EROFS) {
-    return SystemFailure("sync", path_);
-  }
+  if (!Synced(readable)) return SystemFailure("sync", path_);
   return {};
 }
 

@@ -28,6 +28,8 @@ class Folder {
   // Makes the file and its entry durable, or removes it again.
   Status CreateFile(const std::string& name, std::string_view bytes) const;
 
+  // The same for a regular file that is there already.
+  Status SyncFile(const std::string& name) const;
   Status RemoveFile(const std::string& name) const;
   Result<bool> IsRegularFile(const std::string& name) const;
 

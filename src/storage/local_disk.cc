@@ -69,6 +69,13 @@ Result<Folder> OpenDurably(const Folder& parent, const std::string& name, Durabl
   return folder;
 }
 
+Result<Folder> OpenFoldersDurably(const Route& route, DurableFolders& durable) {
+  Folder folder = TARN_TRY(Folder::Root());
+  for (const std::string& name : route.folders)
+    folder = TARN_TRY(OpenDurably(folder, name, durable));
+  return folder;
+}
+
 }  // namespace
 
 Result<std::string> LocalDisk::Read(const Location& location, std::size_t max_bytes) {
@@ -83,11 +90,12 @@ Result<std::string> LocalDisk::Read(const Location& location, std::size_t max_by
 
 Status LocalDisk::Create(const Location& location, std::string_view bytes) {
   const Route route = TARN_TRY(RouteTo(location));
-  Folder folder = TARN_TRY(Folder::Root());
-  for (const std::string& name : route.folders) {
-    folder = TARN_TRY(OpenDurably(folder, name, durable_folders_));
-  }
-  return folder.CreateFile(route.file, bytes);
+  return TARN_TRY(OpenFoldersDurably(route, durable_folders_)).CreateFile(route.file, bytes);
+}
+
+Status LocalDisk::MakeDurable(const Location& location) {
+  const Route route = TARN_TRY(RouteTo(location));
+  return TARN_TRY(OpenFoldersDurably(route, durable_folders_)).SyncFile(route.file);
 }
 
 Status LocalDisk::Remove(const Location& location) {

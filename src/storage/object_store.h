@@ -23,6 +23,9 @@ class ObjectStore {
   // publish the location only after this returns.
   virtual Status Create(const Location& location, std::string_view bytes) = 0;
 
+  // Gives a file that a client wrote the durability of one from Create. In most stores it has that.
+  virtual Status MakeDurable(const Location& /*location*/) { return {}; }
+
   // Succeeds if the file is already missing. Never removes a folder.
   virtual Status Remove(const Location& location) = 0;
 

@@ -1,6 +1,7 @@
 """Malformed requests get a 4xx in the protocol's shape, and change nothing."""
 
 import json
+import uuid
 
 import pytest
 
@@ -101,6 +102,8 @@ def test_no_wrong_value_anywhere_in_a_commit_is_a_server_error(namespace, refere
     table, accepted = namespace.table("t"), 0
     for place in places_in(good):
         for wrong in (None, -2, 2**63 - 1, "", "?", [], {}):
+            # With the same UUID, an equal request would be a repeat of one that has landed.
+            good["updates"][0]["uuid"] = str(uuid.uuid4())
             reply = table.post(replaced(good, place, wrong))
             if reply.ok:
                 accepted += 1
@@ -109,4 +112,5 @@ def test_no_wrong_value_anywhere_in_a_commit_is_a_server_error(namespace, refere
                 ok(table.drop())
             else:
                 failed(reply, 400, 403, 404, 409)
+    good["updates"][0]["uuid"] = staged["table-uuid"]
     ok(table.post(good))

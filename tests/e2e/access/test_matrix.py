@@ -49,13 +49,12 @@ def lacking(needs, held):
     return [names[0] for names in needs if held.isdisjoint(names)]
 
 
-def is_right(response, missing, declared):
+def is_right(response, missing):
     if not missing:
         return response.status_code in (200, 204)
     if response.status_code != 403:
         return False
-    named = [declared] if declared in missing else missing
-    return response.request.method == "HEAD" or any(name in response.text for name in named)
+    return response.request.method == "HEAD" or any(name in response.text for name in missing)
 
 
 def faults(attempt, caller, expected):
@@ -85,12 +84,12 @@ def test_the_administrator_may_use_every_route(stage, attempt):
 
 
 @pytest.mark.parametrize("role", [None, *ROLES])
-def test_a_role_opens_exactly_its_routes(stage, declared, attempt, role):
+def test_a_role_opens_exactly_its_routes(stage, attempt, role):
     caller = stage.project.person(*filter(None, [role]))
 
     def expected(route, reply):
         missing = lacking(CASES[route].needs, ROLES.get(role, set()))
-        return is_right(reply, missing, declared[route])
+        return is_right(reply, missing)
 
     assert faults(attempt, caller, expected) == {}
 

@@ -139,6 +139,13 @@ TEST_F(CommitTest, AFailedRegistrationKeepsTheFile) {
   EXPECT_EQ(FilesOnDisk(), files_before_);
 }
 
+TEST_F(CommitTest, AFileThatCannotBeSyncedIsNotRegistered) {
+  files_.before_sync = FaultyFiles::FailAfter(0);
+  EXPECT_THAT(Register("c", a_->record.metadata_location), FailsWith(ErrorCode::kIo));
+  EXPECT_THAT(Load("c"), FailsWith(ErrorCode::kNoSuchTable));
+  EXPECT_EQ(FilesOnDisk(), files_before_);
+}
+
 TEST_F(CommitTest, ACreateLosesToADropOfItsNamespace) {
   Must(Drop("a"));
   Must(Drop("b"));

@@ -24,6 +24,10 @@ class FaultyFiles final : public storage::ObjectStore {
     if (before_create) TARN_TRY(before_create(location));
     return disk_.Create(location, bytes);
   }
+  Status MakeDurable(const Location& location) override {
+    if (before_sync) TARN_TRY(before_sync(location));
+    return disk_.MakeDurable(location);
+  }
   Status Remove(const Location& location) override {
     if (before_remove) TARN_TRY(before_remove(location));
     return disk_.Remove(location);
@@ -40,6 +44,7 @@ class FaultyFiles final : public storage::ObjectStore {
   }
 
   Hook before_create;
+  Hook before_sync;
   Hook before_remove;
 
  private:

@@ -16,6 +16,7 @@ class LocalDiskTest : public LocalDiskFixture {
     SCOPED_TRACE(file.uri());
     EXPECT_THAT(disk().Read(file, 100), FailsWith(code, text));
     EXPECT_THAT(disk().Create(file, "x"), FailsWith(code, text));
+    EXPECT_THAT(disk().MakeDurable(file), FailsWith(code, text));
     EXPECT_THAT(disk().Remove(file), FailsWith(code, text));
     EXPECT_THAT(disk().Exists(file), FailsWith(code, text));
     EXPECT_FALSE(disk().KnownToExist(file));
