@@ -43,8 +43,8 @@ struct Rules {
     const auto role = roles.find(name);
     if (role == roles.end() || role->second.disabled) return false;
     const std::vector<std::string>& held = role->second.permissions;
-    return std::binary_search(held.begin(), held.end(), permission.name) ||
-           std::binary_search(held.begin(), held.end(), permission.alias);
+    return std::ranges::binary_search(held, permission.name, std::less{}) ||
+           std::ranges::binary_search(held, permission.alias, std::less{});
   }
 
   bool Give(const Grants& grants, std::span<const std::string> members,

@@ -80,7 +80,7 @@ std::string Difference(const Policy& before, const Policy& after) {
 Policies::Locate Policies::Project(const Principal& caller, std::string project) const {
   return [this, &caller, project = std::move(project)](Transaction& tx,
                                                        Purpose purpose) -> Result<Resource> {
-    const Resource resource{.scope = {.project = project}, .name = project};
+    Resource resource{.scope = {.project = project}, .name = project};
     if (purpose == Purpose::kTest) return resource;
     const Permission& permission =
         purpose == Purpose::kGet ? kProjectsGetPolicy : kProjectsSetPolicy;

@@ -105,7 +105,7 @@ std::optional<Response> Dispatcher::InflateAndServe(const Call& call, Lane lane)
     return Refuse(request, Overloaded("request bodies in memory"));
   }
   Result<std::string> inflated = Gunzip(request.body, room);
-  if (inflated) request.body = *std::move(inflated);
+  if (inflated) request.body = std::move(*inflated);
   call.lease.Shrink(request.body.size());
 
   if (inflated) return service_.Serve(request);

@@ -8,8 +8,8 @@ namespace tarn::http {
 namespace {
 
 CURL* NewCurlHandle() {
-  static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
-  return kStarted == CURLE_OK ? curl_easy_init() : nullptr;
+  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  return started == CURLE_OK ? curl_easy_init() : nullptr;
 }
 
 }  // namespace

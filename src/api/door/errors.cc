@@ -34,7 +34,7 @@ constexpr RestError ToRest(ErrorCode code) {
     case kNoSuchView:      return {404, "NoSuchViewException"};
     case kAlreadyExists:   return {409, "AlreadyExistsException"};
     case kNotEmpty:        return {409, "NamespaceNotEmptyException"};
-    case kCommitConflict:  return {409, "CommitFailedException"};
+    case kCommitConflict:
     case kPreconditionFailed: return {409, "CommitFailedException"};
     case kOverloaded:      return {503, "ServiceUnavailableException"};
     case kIo:              return {500, "ServiceFailureException"};

@@ -14,6 +14,7 @@ using testing::Key;
 
 std::vector<std::int64_t> Log(const TableMetadata& table) {
   std::vector<std::int64_t> ids;
+  ids.reserve(table.snapshot_log.size());
   for (const auto& entry : table.snapshot_log) ids.push_back(std::to_underlying(entry.snapshot_id));
   return ids;
 }

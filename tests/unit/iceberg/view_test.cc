@@ -54,6 +54,7 @@ std::string Replace(std::string_view representations, int schema_id = 0) {
 
 std::vector<int> VersionIds(const ViewMetadata& view) {
   std::vector<int> ids;
+  ids.reserve(view.versions.size());
   for (const auto& version : view.versions) ids.push_back(std::to_underlying(version->id));
   return ids;
 }

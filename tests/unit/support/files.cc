@@ -34,7 +34,7 @@ void WriteFile(const fs::path& path, std::string_view bytes) {
 }
 
 std::optional<fs::path> ReferenceData() {
-  const fs::path folder = fs::path(TARN_SOURCE_DIR).parent_path() / "shared" / "data";
+  fs::path folder = fs::path(TARN_SOURCE_DIR).parent_path() / "shared" / "data";
   if (!fs::is_directory(folder)) return std::nullopt;
   return folder;
 }
