@@ -126,7 +126,11 @@ Result<TableMetadata> ApplyCreate(const TableCommit& commit, std::string default
   TableMetadata table{.format_version = InitialFormatVersion(commit),
                       .uuid = assigns_uuid ? "" : std::move(default_uuid),
                       .location = StripTrailingSlashes(std::move(default_location))};
-  std::ignore = TARN_TRY(Update(table, commit.updates, now));
+  Result<bool> updated = Update(table, commit.updates, now);
+  // A new table has no other writer, so a stale counter is the request's own fault.
+  if (FailedWith(updated, ErrorCode::kCommitConflict))
+    return Invalid("{}", updated.error().message);
+  TARN_TRY(std::move(updated));
   return table;
 }
 

@@ -51,6 +51,20 @@ def test_a_counter_made_stale_by_another_branch_is_a_conflict(namespace, version
     ok(table.append(3, branch="y"))
 
 
+@pytest.mark.parametrize(
+    ("version", "fresh", "cause"),
+    [("2", {}, "sequence number"), ("3", {"sequence_number": 3}, "first-row-id")],
+)
+def test_a_stale_counter_within_a_new_table_is_no_conflict(namespace, version, fresh, cause):
+    request = bodies.new_table("t", stage_create=True, properties={"format-version": version})
+    staged = ok(namespace.post("tables", request))["metadata"]
+    first = bodies.append(staged, 1)["updates"]
+    second = bodies.append(staged, 2, "x", parent_snapshot_id=1, **fresh)["updates"]
+    reply = namespace.table("t").post(bodies.finish_staged(staged, *first, *second))
+    failed(reply, 400)
+    assert cause in reply.text
+
+
 @pytest.mark.parametrize("with_key", [False, True])
 def test_a_commit_sent_again_after_a_lost_reply_succeeds_once(table, with_key):
     headers = {"Idempotency-Key": str(uuid.uuid4())} if with_key else {}
