@@ -8,7 +8,7 @@ import pytest
 
 from access.people import Caller, Project
 from access.roles import ROLES
-from access.routes import ADMINISTRATOR, CASES, PUBLIC, SIGNED_IN, Stage
+from access.routes import ADMINISTRATOR, CASES, CHANGE_ENTRY, PUBLIC, SIGNED_IN, Stage
 from rig.server import Server
 from support.rest import ok
 
@@ -49,12 +49,13 @@ def lacking(needs, held):
     return [names[0] for names in needs if held.isdisjoint(names)]
 
 
-def is_right(response, missing):
+def is_right(response, missing, declared):
     if not missing:
         return response.status_code in (200, 204)
     if response.status_code != 403:
         return False
-    return response.request.method == "HEAD" or any(name in response.text for name in missing)
+    named = [declared] if declared in missing else missing
+    return response.request.method == "HEAD" or any(name in response.text for name in named)
 
 
 def faults(attempt, caller, expected):
@@ -84,12 +85,14 @@ def test_the_administrator_may_use_every_route(stage, attempt):
 
 
 @pytest.mark.parametrize("role", [None, *ROLES])
-def test_a_role_opens_exactly_its_routes(stage, attempt, role):
+def test_a_role_opens_exactly_its_routes(stage, declared, attempt, role):
     caller = stage.project.person(*filter(None, [role]))
 
     def expected(route, reply):
         missing = lacking(CASES[route].needs, ROLES.get(role, set()))
-        return is_right(reply, missing)
+        if CASES[route].needs == CHANGE_ENTRY.needs:
+            missing = missing[:1]  # A commit loads its entry first, and so asks for `get` first.
+        return is_right(reply, missing, declared[route])
 
     assert faults(attempt, caller, expected) == {}
 
