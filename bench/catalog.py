@@ -15,7 +15,7 @@ from typing import Any
 from parts import limits
 from parts.catalogs import REFERENCE_POM, Catalog, reference_catalog, tarn_catalog
 from parts.chart import ratio_chart
-from parts.load import heading, memory_mib, row, wrk
+from parts.load import heading, row, wrk
 from rig import jvm, sealed
 from rig.paths import BENCH_PROGRAMS, ROOT, TOOLS
 
@@ -126,7 +126,7 @@ def report_workloads(rounds: list[dict[str, Turn]]) -> dict[str, float]:
 def footprint(catalog: Catalog, peak: float) -> dict[str, float]:
     start = statistics.median(catalog.restart() for _ in range(RESTARTS))
     time.sleep(2)
-    return {"start": start, "idle memory": memory_mib(catalog.process.pid), "peak memory": peak}
+    return {"start": start, "idle memory": catalog.process.memory_mib(), "peak memory": peak}
 
 
 def report_footprints(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, float]:
@@ -142,7 +142,7 @@ def compare(run: Run) -> dict[str, float]:
 
     catalogs = run.tarn, run.reference
     rounds = [one_round(run.options.warm)]
-    peaks = [memory_mib(catalog.process.pid, peak=True) for catalog in catalogs]
+    peaks = [catalog.process.memory_mib(peak=True) for catalog in catalogs]
     rounds += [one_round(WARM_AGAIN) for _ in range(1, run.options.rounds)]
     return report_workloads(rounds) | report_footprints(*map(footprint, catalogs, peaks))
 

@@ -16,7 +16,7 @@ from http.client import HTTPResponse
 from urllib.parse import urlsplit
 
 from parts.catalogs import Client
-from parts.load import MIB, cpu_seconds, heading, median_ms, memory_mib, row, wrk
+from parts.load import MIB, cpu_seconds, heading, median_ms, row, wrk
 from parts.setting import Setting, new_setting, upload
 from parts.tables import SPACE, Table
 
@@ -48,7 +48,7 @@ def many_tables(setting: Setting, count: int) -> list[float]:
     page = median_ms(lambda run: client.call("GET", pages[run]), len(pages))
     create = median_ms(lambda run: Table(client, f"new{run}"), 300)
     rate = setting.load(f"{SPACE}/tables/t", names=count, seconds=15).per_second
-    return [start, load, page, create, rate, memory_mib(tarn.process.pid, peak=True)]
+    return [start, load, page, create, rate, tarn.process.memory_mib(peak=True)]
 
 
 def long_history(setting: Setting, count: int) -> list[float]:
@@ -60,12 +60,12 @@ def long_history(setting: Setting, count: int) -> list[float]:
     load = 1000 / setting.load(table.path, connections=1, seconds=3).per_second
     commit = median_ms(lambda _: client.call("POST", table.path, table.next_commit()), 9)
     size = len(client.call("GET", table.path)) / MIB
-    return [size, first, load, commit, memory_mib(tarn.process.pid, peak=True)]
+    return [size, first, load, commit, tarn.process.memory_mib(peak=True)]
 
 
 def many_connections(setting: Setting, count: int) -> list[float]:
     rate = setting.load(Table(setting.client(), "t", 20).path, connections=count)
-    return [rate.per_second, rate.p99_ms, memory_mib(setting.server.process.pid, peak=True)]
+    return [rate.per_second, rate.p99_ms, setting.server.process.memory_mib(peak=True)]
 
 
 def overload(setting: Setting, count: int) -> list[float]:
@@ -86,7 +86,7 @@ def overload(setting: Setting, count: int) -> list[float]:
             reply.close()
     assert outcomes.keys() <= {(200, False), (503, True)}, outcomes
     setting.client().call("GET", SPACE)
-    peak = memory_mib(setting.server.process.pid, peak=True)
+    peak = setting.server.process.memory_mib(peak=True)
     return [outcomes[200, False], outcomes[503, True], peak]
 
 

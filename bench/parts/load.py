@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import statistics
 import subprocess
 import time
@@ -46,14 +45,6 @@ def median_ms(step: Callable[[int], object], runs: int) -> float:
         step(run)
         times.append(time.perf_counter() - start)
     return 1000 * statistics.median(times)
-
-
-def memory_mib(pid: int, *, peak: bool = False) -> float:
-    found = re.search(
-        r"VmHWM:\s*(\d+)" if peak else r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()
-    )
-    assert found
-    return int(found[1]) / 1024
 
 
 def cpu_seconds(pid: int) -> float:

@@ -55,6 +55,10 @@ class Process:
             time.sleep(pause)
         return found
 
+    def memory_mib(self, *, peak: bool = False) -> float:
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.partition("VmHWM:" if peak else "VmRSS:")[2].split()[0]) / 1024
+
     def send(self, number: signal.Signals) -> None:
         self._child.send_signal(number)
 

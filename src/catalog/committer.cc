@@ -38,6 +38,7 @@ bool Refused(const Result<T>& result) {
 struct Committer::Job {
   const Call& call;
   const NamedCommit& change;
+  bool only_once = false;  // An equal request in the change log is this one, sent before.
   Result<bool> changed = false;
   Result<EntryPtr> result = Fail(ErrorCode::kCommitUnknown, "The commit was abandoned");
 };
@@ -111,15 +112,8 @@ std::size_t Committer::Pending(const Call& call, EntryKind kind, const EntryName
   return queues_.Pending(QueueKey(call, kind, name));
 }
 
-Status Committer::RequireNew(const Call& call, std::span<const NamedCommit> changes) const {
-  const bool unique = std::ranges::any_of(changes, IsUnique, &NamedCommit::commit);
-  if (!unique || !TARN_TRY(journal_.FindLanded(call))) return {};
-  return Fail(ErrorCode::kCommitConflict, "This request has landed before");
-}
-
 Result<EntryPtr> Committer::Enqueue(const Call& call, const NamedCommit& change) {
-  TARN_TRY(RequireNew(call, std::span(&change, 1)));
-  Job job{.call = call, .change = change};
+  Job job{.call = call, .change = change, .only_once = IsUnique(change.commit)};
   kQueuedCommits.Add(1);
   const OnExit dequeue([] { kQueuedCommits.Add(-1); });
   queues_.Join(QueueKey(call, KindOf(change.commit), change.name), job,
@@ -128,9 +122,10 @@ Result<EntryPtr> Committer::Enqueue(const Call& call, const NamedCommit& change)
                  const auto guard = entries_.Lock(call, change.name);
                  RunBatch(jobs);
                });
-  // The snapshots may be there from a copy of this request that was just ahead in the queue.
+  // The snapshots may be there from an earlier copy of this request.
   if (FailedWith(job.changed, ErrorCode::kCommitUnknown)) {
-    TARN_TRY(RequireNew(call, std::span(&change, 1)));
+    TARN_TRY(
+        backend_.store.Read([&](store::Transaction& tx) { return Journal::RequireNew(tx, call); }));
   }
   return std::move(job.result);
 }
@@ -159,6 +154,7 @@ Result<EntryPtr> Committer::PublishBatch(std::span<Job* const> jobs) {
   const auto record = [&](store::Transaction& tx, std::span<const std::string> files) -> Status {
     for (const Job* job : jobs) {
       if (!job->changed) continue;
+      if (*job->changed && job->only_once) TARN_TRY(Journal::RequireNew(tx, job->call));
       if (*job->changed) TARN_TRY(journal_.Log(tx, job->call, ChangeOf(job->change, files[0])));
       TARN_TRY(journal_.KeepReceipt(tx, job->call, files[0]));
     }
@@ -172,7 +168,9 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
   std::vector<EntryName> names;
   for (const NamedCommit& change : changes) names.push_back(change.name);
   const auto guard = entries_.Lock(call, names);
-  TARN_TRY(RequireNew(call, changes));
+  const bool only_once = std::ranges::any_of(changes, IsUnique, &NamedCommit::commit);
+  const auto require_new = [&](store::Transaction& tx) { return Journal::RequireNew(tx, call); };
+  if (only_once) TARN_TRY(backend_.store.Read(require_new));
 
   std::vector<Draft> drafts;
   std::map<std::string, std::size_t> draft_of;  // A transaction may name a table twice.
@@ -189,6 +187,7 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
     }
   }
   const auto record = [&](store::Transaction& tx, std::span<const std::string> files) -> Status {
+    if (only_once) TARN_TRY(require_new(tx));
     for (const auto& [change, draft] : applied) {
       TARN_TRY(journal_.Log(tx, call, ChangeOf(*change, files[draft])));
     }

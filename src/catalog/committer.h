@@ -46,10 +46,6 @@ class Committer {
  private:
   struct Job;
 
-  // Refuses a request that the change log shows to have landed. The table need not show it: it may
-  // have been renamed since, or the snapshot expired.
-  Status RequireNew(const Call& call, std::span<const NamedCommit> changes) const;
-
   Result<EntryPtr> Enqueue(const Call& call, const NamedCommit& change);
   void RunBatch(std::span<Job* const> jobs);
   Result<EntryPtr> PublishBatch(std::span<Job* const> jobs);

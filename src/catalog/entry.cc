@@ -20,9 +20,10 @@ std::size_t FieldBytes(const std::vector<iceberg::Field>& fields) {
 std::size_t Entry::Bytes() const {
   std::size_t bytes = (3 * json->size()) + (4 * kKiB);
   // These are much larger in the model than in the text.
-  for (const auto& schema : std::visit([](const auto& each) { return each.schemas; }, metadata)) {
-    bytes += FieldBytes(schema->fields);
-  }
+  const auto add_schemas = [&](const auto& each) {
+    for (const auto& schema : each.schemas) bytes += FieldBytes(schema->fields);
+  };
+  std::visit(add_schemas, metadata);
   if (const auto* table = std::get_if<iceberg::TableMetadata>(&metadata)) {
     bytes += table->refs.size() * kNodeBytes;
   }

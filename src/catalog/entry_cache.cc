@@ -31,17 +31,18 @@ EntryPtr EntryCache::Find(std::string_view key) {
 }
 
 void EntryCache::Set(std::vector<Item> items) {
+  for (Item& item : items) item.bytes = item.entry ? item.entry->Bytes() : 0;
   Items evicted;  // Freed after the lock is released: a long history takes a while.
   std::unique_lock lock(mutex_);
   for (Item& item : items) {
     if (const auto old = index_.find(item.key); old != index_.end()) MoveOut(old->second, evicted);
     if (!item.entry) continue;
-    bytes_ += item.entry->Bytes();
+    bytes_ += item.bytes;
     items_.push_front(std::move(item));
     index_.emplace(items_.front().key, items_.begin());
   }
   while (bytes_ > max_bytes_ && items_.size() > 1) {
-    untrimmed_bytes_ += items_.back().entry->Bytes();
+    untrimmed_bytes_ += items_.back().bytes;
     MoveOut(std::prev(items_.end()), evicted);
     kCacheEvictions.Add();
   }
@@ -57,7 +58,7 @@ void EntryCache::Set(std::vector<Item> items) {
 }
 
 void EntryCache::MoveOut(Items::iterator item, Items& out) {
-  bytes_ -= item->entry->Bytes();
+  bytes_ -= item->bytes;
   index_.erase(item->key);
   out.splice(out.end(), items_, item);
 }

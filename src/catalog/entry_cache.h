@@ -18,7 +18,8 @@ class EntryCache {
  public:
   struct Item {
     std::string key;
-    EntryPtr entry;  // Null to forget the key.
+    EntryPtr entry;         // Null to forget the key.
+    std::size_t bytes = 0;  // Set by the cache.
   };
 
   explicit EntryCache(std::size_t max_bytes) : max_bytes_(max_bytes) {}

@@ -3,6 +3,15 @@
 #include "store/changes.h"
 
 namespace tarn::catalog {
+namespace {
+
+Result<std::optional<std::string>> LandedDetail(store::Transaction& tx, const Call& call) {
+  const auto change = TARN_TRY(store::FindChange(tx, call.fingerprint));
+  if (!change || change->principal != call.caller.email) return std::nullopt;
+  return change->detail;
+}
+
+}  // namespace
 
 std::string ActionOn(EntryKind kind, std::string_view verb) {
   return fmt::format("{}.{}", kind == EntryKind::kTable ? "table" : "view", verb);
@@ -24,10 +33,12 @@ Status Journal::KeepReceipt(store::Transaction& tx, const Call& call, std::strin
 }
 
 Result<std::optional<std::string>> Journal::FindLanded(const Call& call) const {
-  const auto change = TARN_TRY(backend_.store.Read(
-      [&](store::Transaction& tx) { return store::FindChange(tx, call.fingerprint); }));
-  if (!change || change->principal != call.caller.email) return std::nullopt;
-  return change->detail;
+  return backend_.store.Read([&](store::Transaction& tx) { return LandedDetail(tx, call); });
+}
+
+Status Journal::RequireNew(store::Transaction& tx, const Call& call) {
+  if (!TARN_TRY(LandedDetail(tx, call))) return {};
+  return Fail(ErrorCode::kCommitConflict, "This request has landed before");
 }
 
 Result<std::optional<store::ReceiptRecord>> Journal::FindReceipt(const Call& call,

@@ -62,6 +62,10 @@ class Journal {
   // The detail of the unique change that this very request made before, if it did.
   Result<std::optional<std::string>> FindLanded(const Call& call) const;
 
+  // Refuses such a request. The table need not show that it has landed: it may have been renamed
+  // since, or the snapshot expired.
+  static Status RequireNew(store::Transaction& tx, const Call& call);
+
  private:
   Result<std::optional<store::ReceiptRecord>> FindReceipt(const Call& call,
                                                           std::string_view key) const;

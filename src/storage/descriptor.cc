@@ -16,6 +16,16 @@ const metrics::Histogram kFileSyncs("tarn_file_sync_seconds", "Time to sync a fi
 
 constexpr std::size_t kWriteOutBytes = 1 * kMiB;
 
+// From <linux/openat2.h>, which is newer than the oldest system that Tarn is built for.
+struct OpenHow {
+  std::uint64_t flags;
+  std::uint64_t mode;
+  std::uint64_t resolve;
+};
+constexpr long kOpenat2 = 437;
+constexpr std::uint64_t kResolveNoSymlinks = 0x04;
+constexpr std::uint64_t kResolveCached = 0x20;
+
 ErrorCode ToErrorCode(int error) {
   switch (error) {
     case ENOENT:
@@ -68,7 +78,7 @@ Status Descriptor::Write(std::string_view bytes, std::string_view path) const {
 }
 
 Status Descriptor::WriteAndSync(std::string_view bytes, std::string_view path) const {
-  const bool large = bytes.size() > kWriteOutBytes;
+  const bool written_whole = !bytes.empty();
   // The disk takes each piece while the next is copied. The sync reports any failure.
   for (; bytes.size() > kWriteOutBytes; bytes.remove_prefix(kWriteOutBytes)) {
     TARN_TRY(Write(bytes.substr(0, kWriteOutBytes), path));
@@ -76,8 +86,8 @@ Status Descriptor::WriteAndSync(std::string_view bytes, std::string_view path) c
   }
   TARN_TRY(Write(bytes, path));
   if (!Sync()) return SystemFailure("sync", path);
-  // A long history is written anew by each commit, and would push all else out of the page cache.
-  if (large) posix_fadvise(number_, 0, 0, POSIX_FADV_DONTNEED);
+  // Each commit writes a whole history anew, which would push all else out of the page cache.
+  if (written_whole) posix_fadvise(number_, 0, 0, POSIX_FADV_DONTNEED);
   return {};
 }
 
@@ -85,6 +95,13 @@ bool Descriptor::Sync() const {
   const int error = kFileSyncs.Time([this] { return fsync(number_) == 0 ? 0 : errno; });
   errno = error;
   return error == 0;
+}
+
+Descriptor OpenPath(const char* path, Lookup lookup) {
+  const OpenHow how{
+      .flags = O_PATH | O_CLOEXEC,
+      .resolve = kResolveNoSymlinks | (lookup == Lookup::kCachedOnly ? kResolveCached : 0)};
+  return Descriptor(static_cast<int>(syscall(kOpenat2, AT_FDCWD, path, &how, sizeof how)));
 }
 
 }  // namespace tarn::storage

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <expected>
 #include <string>
 #include <string_view>
@@ -41,5 +42,10 @@ class Descriptor {
  private:
   int number_;
 };
+
+// Opens `path` with O_PATH in one step, where walking takes three for each folder. Fails at any
+// symbolic link, and always before Linux 5.6.
+enum class Lookup : std::uint8_t { kMayWait, kCachedOnly };
+Descriptor OpenPath(const char* path, Lookup lookup);
 
 }  // namespace tarn::storage

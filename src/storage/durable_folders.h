@@ -7,9 +7,9 @@
 
 namespace tarn::storage {
 
-// Remembers the folders whose entry in their parent has been synced. That a folder exists proves
-// nothing: an engine or another thread may have made it a moment ago. Forgetting one only costs a
-// sync. Thread-safe.
+// Remembers the folders whose entries, all the way up, have been synced. That a folder exists
+// proves nothing: an engine or another thread may have made it a moment ago. Forgetting one only
+// costs a sync. Thread-safe.
 class DurableFolders {
  public:
   bool Contains(const std::string& identity) const;

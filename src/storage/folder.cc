@@ -38,11 +38,10 @@ Result<std::size_t> RegularFileSize(const Descriptor& base, const std::string& n
 }
 
 // File systems reuse inode numbers at once, so only the time of birth tells two folders apart.
-std::string Identity(std::uint64_t parent_inode, std::string_view name, const Facts& facts) {
+std::string Identity(std::string_view path, const Facts& facts) {
   if ((facts.stx_mask & STATX_BTIME) == 0) return {};
-  return fmt::format("{}/{}/{}:{}/{}/{}.{}", parent_inode, name, facts.stx_dev_major,
-                     facts.stx_dev_minor, facts.stx_ino, facts.stx_btime.tv_sec,
-                     facts.stx_btime.tv_nsec);
+  return fmt::format("{}/{}:{}/{}/{}.{}", path, facts.stx_dev_major, facts.stx_dev_minor,
+                     facts.stx_ino, facts.stx_btime.tv_sec, facts.stx_btime.tv_nsec);
 }
 
 // Read-only file systems have no such operation, and some shared ones have none for folders.
@@ -55,7 +54,15 @@ bool Synced(const Descriptor& descriptor) {
 Result<Folder> Folder::Root() {
   Descriptor root(open("/", O_PATH | O_CLOEXEC));
   if (!root) return SystemFailure("open", "/");
-  return Folder(std::move(root), "/");
+  return Folder(std::move(root), "/", "");
+}
+
+std::optional<Folder> Folder::OpenAtOnce(const std::string& path) {
+  Descriptor opened = OpenPath(path.c_str(), Lookup::kMayWait);
+  if (!opened) return std::nullopt;
+  const Result<Facts> facts = Inspect(opened, "", path);
+  if (!facts || !S_ISDIR(facts->stx_mode)) return std::nullopt;
+  return Folder(std::move(opened), path, Identity(path, *facts));
 }
 
 Result<Folder> Folder::OpenFolder(const std::string& name) const {
@@ -66,10 +73,7 @@ Result<Folder> Folder::OpenFolder(const std::string& name) const {
   const Facts facts = TARN_TRY(Inspect(opened, "", path));
   if (!S_ISDIR(facts.stx_mode)) return SystemFailure("open", path, ENOTDIR);
 
-  Folder folder(std::move(opened), path);
-  folder.inode_ = facts.stx_ino;
-  folder.identity_ = Identity(inode_, name, facts);
-  return folder;
+  return Folder(std::move(opened), path, Identity(path, facts));
 }
 
 Status Folder::MakeFolder(const std::string& name) const {

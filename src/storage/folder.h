@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +17,9 @@ namespace tarn::storage {
 class Folder {
  public:
   static Result<Folder> Root();
+
+  // A short cut, which gives no reason when it fails.
+  static std::optional<Folder> OpenAtOnce(const std::string& path);
 
   Result<Folder> OpenFolder(const std::string& name) const;
 
@@ -46,14 +49,15 @@ class Folder {
   const std::string& identity() const { return identity_; }
 
  private:
-  Folder(Descriptor descriptor, std::string path)
-      : descriptor_(std::move(descriptor)), path_(std::move(path)) {}
+  Folder(Descriptor descriptor, std::string path, std::string identity)
+      : descriptor_(std::move(descriptor)),
+        path_(std::move(path)),
+        identity_(std::move(identity)) {}
 
   std::string PathOf(std::string_view name) const;
 
   Descriptor descriptor_;
   std::string path_;
-  std::uint64_t inode_ = 0;
   std::string identity_;
 };
 

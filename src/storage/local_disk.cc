@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <climits>
-#include <cstdint>
 #include <memory>
 #include <tuple>
 #include <utility>
@@ -10,36 +9,19 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "storage/descriptor.h"
 #include "storage/folder.h"
+#include "storage/way.h"
 
 namespace tarn::storage {
 namespace {
-
-// From <linux/openat2.h>, which is newer than the oldest system that Tarn is built for.
-struct OpenHow {
-  std::uint64_t flags;
-  std::uint64_t mode;
-  std::uint64_t resolve;
-};
-constexpr long kOpenat2 = 437;
-constexpr std::uint64_t kResolveNoSymlinks = 0x04;
-constexpr std::uint64_t kResolveCached = 0x20;
 
 struct Route {
   std::vector<std::string> folders;
   std::string file;
 };
-
-// In one step, where walking takes three for each folder. Before Linux 5.6 it always fails.
-Descriptor OpenPath(const Location& location, std::uint64_t resolve) {
-  const OpenHow how{.flags = O_PATH | O_CLOEXEC, .resolve = resolve | kResolveNoSymlinks};
-  return Descriptor(static_cast<int>(
-      syscall(kOpenat2, AT_FDCWD, std::to_address(location.path().begin()), &how, sizeof how)));
-}
 
 bool IsRegular(const Descriptor& file) {
   struct statx facts{};
@@ -69,64 +51,6 @@ Result<Folder> OpenFolders(const Route& route) {
   return folder;
 }
 
-// The folders on the way to a file, made where they are missing. Their entries are synced last: the
-// file's own sync takes most of that work with it.
-class Way {
- public:
-  static Result<Way> Make(const Route& route, DurableFolders& durable) {
-    Way way(TARN_TRY(Folder::Root()), durable);
-    for (const std::string& name : route.folders) TARN_TRY(way.Enter(name));
-    return way;
-  }
-
-  Status CreateFile(const std::string& name, const Folder::Fill& fill) {
-    TARN_TRY(end_.CreateFile(name, fill));
-    Status synced = SyncEntries();
-    if (!synced) std::ignore = end_.RemoveFile(name);
-    return synced;
-  }
-
-  Status SyncFile(const std::string& name) {
-    TARN_TRY(end_.SyncFile(name));
-    return SyncEntries();
-  }
-
- private:
-  struct UnsyncedEntry {
-    Folder parent;
-    std::string identity;
-  };
-
-  Way(Folder start, DurableFolders& durable) : end_(std::move(start)), durable_(durable) {}
-
-  Status Enter(const std::string& name) {
-    Result<Folder> existing = end_.OpenFolder(name);
-    const bool missing = FailedWith(existing, ErrorCode::kNotFound);
-    if (missing) TARN_TRY(end_.MakeFolder(name));
-    Folder next = TARN_TRY(missing ? end_.OpenFolder(name) : std::move(existing));
-    Folder parent = std::exchange(end_, std::move(next));
-    // What lies in a folder that we may only pass through, such as /home, is the operator's work.
-    if (missing || (!durable_.Contains(end_.identity()) && parent.IsReadable())) {
-      unsynced_.emplace_back(std::move(parent), end_.identity());
-    }
-    return unsynced_.size() < kMostOpenFolders ? Status() : SyncEntries();
-  }
-
-  Status SyncEntries() {
-    for (; !unsynced_.empty(); unsynced_.pop_back()) {
-      TARN_TRY(unsynced_.back().parent.Sync());
-      durable_.Add(std::move(unsynced_.back().identity));
-    }
-    return {};
-  }
-
-  static constexpr std::size_t kMostOpenFolders = 8;
-
-  Folder end_;
-  DurableFolders& durable_;
-  std::vector<UnsyncedEntry> unsynced_;
-};
-
 }  // namespace
 
 Result<std::string> LocalDisk::Read(const Location& location, std::size_t max_bytes) {
@@ -144,7 +68,7 @@ Status LocalDisk::Create(const Location& location, std::string_view bytes) {
   const auto fill = [&](const Descriptor& file, std::string_view path) {
     return file.WriteAndSync(bytes, path);
   };
-  return TARN_TRY(Way::Make(route, durable_folders_)).CreateFile(route.file, fill);
+  return TARN_TRY(Way::Make(route.folders, durable_folders_)).CreateFile(route.file, fill);
 }
 
 Status LocalDisk::CreateInPieces(const Location& location, const Pieces& next) {
@@ -156,12 +80,12 @@ Status LocalDisk::CreateInPieces(const Location& location, const Pieces& next) {
       TARN_TRY(file.Write(piece, path));
     }
   };
-  return TARN_TRY(Way::Make(route, durable_folders_)).CreateFile(route.file, fill);
+  return TARN_TRY(Way::Make(route.folders, durable_folders_)).CreateFile(route.file, fill);
 }
 
 Status LocalDisk::MakeDurable(const Location& location) {
   const Route route = TARN_TRY(RouteTo(location));
-  return TARN_TRY(Way::Make(route, durable_folders_)).SyncFile(route.file);
+  return TARN_TRY(Way::Make(route.folders, durable_folders_)).SyncFile(route.file);
 }
 
 Status LocalDisk::Remove(const Location& location) {
@@ -180,7 +104,7 @@ Status LocalDisk::Remove(const Location& location) {
 
 Result<bool> LocalDisk::Exists(const Location& location) {
   const Route route = TARN_TRY(RouteTo(location));
-  const Descriptor file = OpenPath(location, 0);
+  const Descriptor file = OpenPath(std::to_address(location.path().begin()), Lookup::kMayWait);
   if (!file && errno == ENOENT) return false;
   if (IsRegular(file)) return true;
   auto exists = OpenFolders(route).and_then(
@@ -196,7 +120,8 @@ Result<std::string> LocalDisk::LocalPath(const Location& location) {
 }
 
 bool LocalDisk::KnownToExist(const Location& location) {
-  return location.is_local() && IsRegular(OpenPath(location, kResolveCached));
+  return location.is_local() &&
+         IsRegular(OpenPath(std::to_address(location.path().begin()), Lookup::kCachedOnly));
 }
 
 }  // namespace tarn::storage

@@ -1,8 +1,6 @@
 """Wide and deep schemas are ordinary; past the limits, requests are refused in bounded memory."""
 
 import gzip
-import re
-from pathlib import Path
 
 import pytest
 
@@ -21,11 +19,6 @@ def nested(depth):
     return kind
 
 
-def peak_memory(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) * 1024
-
-
 def gzip_bomb():
     """Four gibibytes of spaces in four mebibytes."""
     return gzip.compress(b" " * (16 * MIB)) * 256
@@ -36,10 +29,10 @@ def test_wide_tables_stay_within_the_caches_size(tmp_path):
     with Server(tmp_path, "--cache-size=32MiB") as tarn:
         namespace = Api.of(tarn).create_namespace("shop")
         namespace.create_table("first", schema=schema)
-        before = peak_memory(tarn)
+        before = tarn.process.memory_mib(peak=True)
         for number in range(400):
             namespace.create_table(f"t{number}", schema=schema)
-        assert peak_memory(tarn) - before < 40 * MIB
+        assert tarn.process.memory_mib(peak=True) - before < 40
 
 
 @pytest.mark.parametrize(
@@ -89,7 +82,7 @@ def test_too_long_a_header_is_refused(table):
 )
 def test_an_oversized_body_takes_bounded_memory(own_tarn, own_table, make_request):
     failed(own_table.post(None, **make_request()), 400, 413)
-    assert peak_memory(own_tarn) < 512 * MIB
+    assert own_tarn.process.memory_mib(peak=True) < 512
     ok(own_table.append(1))
 
 
@@ -97,4 +90,4 @@ def test_a_metadata_file_that_is_a_gzip_bomb_is_refused(own_tarn, own_table):
     file = own_tarn.warehouse / "bomb.gz.metadata.json"
     file.write_bytes(gzip_bomb())
     failed(own_table.namespace.register("bomb", file), 400, 413)
-    assert peak_memory(own_tarn) < 1024 * MIB
+    assert own_tarn.process.memory_mib(peak=True) < 1024

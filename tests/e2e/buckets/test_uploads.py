@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -103,8 +102,7 @@ def test_memory_does_not_grow_with_the_object(own_tarn, own_bucket):
     made = own_bucket.put("a", (bytes(MIB) for _ in range(256)))
     with own_bucket.storage.session.get(made["mediaLink"], stream=True) as reply:
         assert sum(map(len, reply.iter_content(MIB))) == 256 * MIB
-    status = Path(f"/proc/{own_tarn.process.pid}/status").read_text()
-    assert int(status.partition("VmHWM:")[2].split()[0]) * 1024 < 96 * MIB
+    assert own_tarn.process.memory_mib(peak=True) < 96
 
 
 def test_an_upload_leaves_the_store_room_to_work(tmp_path):

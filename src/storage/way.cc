@@ -1,0 +1,66 @@
+#include "storage/way.h"
+
+#include <cstddef>
+#include <ranges>
+#include <tuple>
+
+#include <fmt/ranges.h>
+
+namespace tarn::storage {
+namespace {
+
+constexpr std::size_t kMostOpenFolders = 8;
+
+// A new table's metadata goes beneath two new folders.
+constexpr std::size_t kUsualNewFolders = 2;
+
+}  // namespace
+
+Result<Way> Way::Make(std::span<const std::string> names, DurableFolders& durable) {
+  const auto walk = [&](Folder start, std::size_t depth) -> Result<Way> {
+    Way way(std::move(start), durable);
+    for (const std::string& name : names.subspan(depth)) TARN_TRY(way.Enter(name));
+    return way;
+  };
+  for (std::size_t left = 0; left <= kUsualNewFolders && left < names.size(); ++left) {
+    const std::size_t depth = names.size() - left;
+    std::optional<Folder> known =
+        Folder::OpenAtOnce(fmt::format("/{}", fmt::join(names.first(depth), "/")));
+    if (known && durable.Contains(known->identity())) return walk(*std::move(known), depth);
+  }
+  return walk(TARN_TRY(Folder::Root()), 0);
+}
+
+Status Way::CreateFile(const std::string& name, const Folder::Fill& fill) {
+  TARN_TRY(end_.CreateFile(name, fill));
+  Status synced = SyncEntries();
+  if (!synced) std::ignore = end_.RemoveFile(name);
+  return synced;
+}
+
+Status Way::SyncFile(const std::string& name) {
+  TARN_TRY(end_.SyncFile(name));
+  return SyncEntries();
+}
+
+Status Way::Enter(const std::string& name) {
+  Result<Folder> existing = end_.OpenFolder(name);
+  const bool missing = FailedWith(existing, ErrorCode::kNotFound);
+  if (missing) TARN_TRY(end_.MakeFolder(name));
+  Folder next = TARN_TRY(missing ? end_.OpenFolder(name) : std::move(existing));
+  Folder parent = std::exchange(end_, std::move(next));
+  // What lies in a folder that we may only pass through, such as /home, is the operator's work.
+  if (missing || (!durable_.Contains(end_.identity()) && parent.IsReadable())) {
+    unsynced_.emplace_back(std::move(parent), end_.identity());
+  }
+  return unsynced_.size() < kMostOpenFolders ? Status() : SyncEntries();
+}
+
+// A folder is recorded only once all above it are durable, since Make trusts it for the whole way.
+Status Way::SyncEntries() {
+  for (const UnsyncedEntry& entry : unsynced_ | std::views::reverse) TARN_TRY(entry.parent.Sync());
+  for (UnsyncedEntry& entry : std::exchange(unsynced_, {})) durable_.Add(std::move(entry.identity));
+  return {};
+}
+
+}  // namespace tarn::storage
