@@ -27,8 +27,8 @@ class Server:
         self.warehouse = folder / "warehouse"
         self.log = folder / "tarn.log"
         self.url = "http://127.0.0.1:0"
-        self._command = [*launcher, str(PROGRAM), "serve", "--data", str(self.data), *flags]
-        self._command += ["--warehouse", f"file://{self.warehouse}"]
+        self._command = [*launcher, str(PROGRAM), "serve", "--data", str(self.data)]
+        self._command += ["--warehouse", f"file://{self.warehouse}", *flags]
 
     def __enter__(self) -> Self:
         self.start()

@@ -9,5 +9,5 @@ add_subdirectory(gcs)
 add_subdirectory(dataproc)
 tarn_library(api
   PUBLIC tarn_http tarn_identity
-  PRIVATE tarn_admin tarn_biglake tarn_bigquery_door tarn_dataproc tarn_gcs tarn_iam
-          tarn_iceberg_rest tarn_oauth tarn_sqlite)
+  PRIVATE tarn_admin tarn_biglake tarn_bigquery_door tarn_clouds tarn_dataproc tarn_gcs
+          tarn_iam tarn_iceberg_rest tarn_oauth tarn_sqlite)

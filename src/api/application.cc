@@ -1,5 +1,6 @@
 #include "api/application.h"
 
+#include <functional>
 #include <utility>
 
 #include "api/admin/routes.h"
@@ -15,6 +16,8 @@
 #include "base/crypto.h"
 #include "http/fetch.h"
 #include "jobs/service.h"
+#include "storage/cloud/check.h"
+#include "storage/cloud/clouds.h"
 #include "storage/local_disk.h"
 #include "storage/schemes.h"
 #include "store/sqlite/sqlite_store.h"
@@ -74,7 +77,12 @@ class Application final : public http::Service {
     buckets_.emplace(*store_, clock_, *authorizer_, private_dir() / "blobs");
     TARN_TRY(buckets_->Open());
     buckets_->StartSweeping();
-    files_.emplace(disk_, buckets_->files());
+    clouds_.emplace(storage::CloudsOptions{
+        .modules = cloud_modules_,
+        .cache_folder = private_dir() / "file-cache",
+        .cache_bytes = options_.file_cache_bytes,
+        .settings_of = [this](Tenant tenant) { return registry_->StorageOf(tenant); }});
+    files_.emplace(disk_, buckets_->files(), *clouds_);
     return {};
   }
 
@@ -83,10 +91,13 @@ class Application final : public http::Service {
     registry_.emplace(*store_, clock_, *authorizer_,
                       catalog::RegistryOptions{.default_project = options_.project,
                                                .default_warehouse = options_.warehouse,
+                                               .default_storage = options_.storage,
                                                .warehouses_dir = options_.data_dir / "warehouse",
                                                .private_dir = private_dir(),
                                                .allowed_locations = options_.allowed_locations,
-                                               .project_of_bucket = project_of});
+                                               .project_of_bucket = project_of,
+                                               .check_warehouse = std::bind_front(
+                                                   storage::CheckWarehouse, cloud_modules_)});
     TARN_TRY(registry_->Open());
     metastore_.emplace(catalog::Backend{.store = *store_,
                                         .files = *files_,
@@ -153,6 +164,8 @@ class Application final : public http::Service {
 
   const ApplicationOptions options_;
   const Clock& clock_ = SystemClock();
+  const storage::CloudModules cloud_modules_{.folder = options_.home / "libexec/tarn",
+                                             .authorities = http::FindAuthorities().value_or("")};
   storage::LocalDisk disk_;
   std::unique_ptr<store::Store> store_;
   std::unique_ptr<access::Authorizer> authorizer_;
@@ -162,6 +175,7 @@ class Application final : public http::Service {
   std::optional<access::Groups> groups_;
   std::optional<access::AuditLog> audit_;
   std::optional<buckets::Service> buckets_;
+  std::optional<storage::Clouds> clouds_;
   std::optional<storage::SchemeRouter> files_;
   std::optional<catalog::Registry> registry_;
   std::optional<catalog::Metastore> metastore_;

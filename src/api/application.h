@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "access/identity/options.h"
+#include "base/properties.h"
 #include "base/result.h"
 #include "http/certificate.h"
 #include "http/options.h"
@@ -24,7 +25,9 @@ struct ApplicationOptions {
   std::string project;
   std::optional<std::string> warehouse;
   std::vector<std::string> allowed_locations;
+  Properties storage;  // Changes to the default catalog's storage settings.
   std::size_t cache_bytes = 0;
+  std::size_t file_cache_bytes = 0;
   bool require_auth = true;
   std::string url;           // Where this machine reaches the server.
   std::string admin_secret;  // A bearer token that stands for the administrator.

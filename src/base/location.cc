@@ -95,7 +95,7 @@ bool Location::Contains(const Location& other) const {
 
 std::optional<Location> Location::Parent() const {
   if (name().empty()) return std::nullopt;
-  return Location(uri_.substr(0, std::max(uri_.rfind('/'), path_start_ + 1)), path_start_);
+  return Location(uri_.substr(0, std::max(uri_.rfind('/'), path_start_ + 1)), path_start_, tenant_);
 }
 
 }  // namespace tarn

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,9 @@
 namespace tarn {
 
 constexpr std::size_t kMaxLocationBytes = 4096;
+
+// Whose storage settings reach a location in a cloud. Zero is nobody.
+enum class Tenant : std::int64_t {};
 
 // The normalised, absolute name of a file or folder. Iceberg's clients take such text literally, so
 // `%`, `?` and `#` are ordinary characters. Locations sort as their URIs do.
@@ -42,14 +46,22 @@ class Location {
   // Empty for a root.
   std::optional<Location> Parent() const;
 
-  friend std::strong_ordering operator<=>(const Location&, const Location&) = default;
+  // Set by the fence that admitted the location. It plays no part in comparisons.
+  Tenant tenant() const { return tenant_; }
+  Location For(Tenant tenant) && { return {std::move(uri_), path_start_, tenant}; }
+
+  friend bool operator==(const Location& a, const Location& b) { return a.uri_ == b.uri_; }
+  friend std::strong_ordering operator<=>(const Location& a, const Location& b) {
+    return a.uri_ <=> b.uri_;
+  }
 
  private:
-  Location(std::string uri, std::size_t path_start)
-      : uri_(std::move(uri)), path_start_(path_start) {}
+  Location(std::string uri, std::size_t path_start, Tenant tenant = {})
+      : uri_(std::move(uri)), path_start_(path_start), tenant_(tenant) {}
 
   std::string uri_;
   std::size_t path_start_;
+  Tenant tenant_;
 };
 
 }  // namespace tarn

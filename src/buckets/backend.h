@@ -3,10 +3,12 @@
 #include "access/authorizer.h"
 #include "base/clock.h"
 #include "buckets/blobs.h"
-#include "buckets/known_objects.h"
+#include "storage/known_objects.h"
 #include "store/store.h"
 
 namespace tarn::buckets {
+
+using storage::KnownObjects;
 
 // What the parts of this library share. All of it outlives them.
 struct Backend {

@@ -1,9 +1,12 @@
 #include "buckets/buckets.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
 #include "buckets/visit.h"
+#include "storage/cloud_settings.h"
+#include "store/catalogs.h"
 #include "store/changes.h"
 #include "store/projects.h"
 
@@ -20,6 +23,16 @@ Result<BucketRecord> BucketIf(const Visit& visit, std::string_view name,
   BucketRecord bucket = TARN_TRY(visit.Bucket(name, permission));
   TARN_TRY(CheckConditions(conditions, /*generation=*/1, bucket.metageneration));
   return bucket;
+}
+
+Status RequireNotGoogles(Transaction& tx, const std::string& name) {
+  for (const store::CatalogRecord& catalog : TARN_TRY(store::ListCatalogs(tx))) {
+    const std::vector<std::string> taken =
+        storage::GoogleBuckets(catalog.storage, catalog.warehouse, catalog.allowed_locations);
+    if (!std::ranges::contains(taken, name)) continue;
+    return Fail(ErrorCode::kAlreadyExists, "Bucket already exists, in Google's cloud: {}", name);
+  }
+  return {};
 }
 
 }  // namespace
@@ -40,6 +53,7 @@ Result<BucketRecord> Buckets::Create(const Principal& caller, BucketRecord wante
   wanted.created = wanted.updated = backend_.clock.Now();
   TARN_TRY(ChangeNames(wanted.name, [&](Transaction& tx) -> Status {
     wanted.project_number = TARN_TRY(store::GetProject(tx, wanted.project)).number;
+    TARN_TRY(RequireNotGoogles(tx, wanted.name));
     if (!TARN_TRY(store::InsertBucket(tx, wanted))) {
       return Fail(ErrorCode::kAlreadyExists, "Bucket already exists: {}", wanted.name);
     }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/bytes.h"
 #include "storage/schemes.h"
 
 namespace tarn::buckets {
@@ -78,9 +79,9 @@ Result<bool> Files::Exists(const Location& location) {
   return true;
 }
 
-Result<std::string> Files::LocalPath(const Location& location) {
+Result<storage::HeldPath> Files::LocalPath(const Location& location) {
   const ObjectName id = TARN_TRY(ObjectAt(location));
-  return objects_.BlobPath(TARN_TRY(objects_.Get(caller_, {.id = id})));
+  return objects_.BlobPath(TARN_TRY(objects_.Get(caller_, {.id = id}))).transform(Share);
 }
 
 }  // namespace tarn::buckets

@@ -15,12 +15,12 @@ const metrics::Counter kCacheMisses("tarn_cache_misses_total",
 
 Result<EntryPtr> Entries::Load(const Call& call, EntryKind kind, const EntryName& name) {
   if (EntryPtr entry = Cached(call, kind, name)) {
-    if (TARN_TRY(backend_.files.Exists(entry->file))) return entry;
+    if (TARN_TRY(IsThere(backend_.files, entry->file))) return entry;
   }
   // A commit or a purge may just have removed that file, which only the lock can rule out.
   const auto guard = Lock(call, name);
   EntryPtr entry = TARN_TRY(LoadLocked(call, kind, name));
-  if (TARN_TRY(backend_.files.Exists(entry->file))) return entry;
+  if (TARN_TRY(IsThere(backend_.files, entry->file))) return entry;
   return MissingMetadataFile(entry->record.metadata_location);
 }
 

@@ -7,6 +7,7 @@
 #include "base/uuid.h"
 #include "catalog/locations.h"
 #include "iceberg/json/metadata.h"
+#include "storage/cloud_location.h"
 
 namespace tarn::catalog {
 namespace {
@@ -70,6 +71,11 @@ Result<Metadata> ReadMetadataFile(storage::ObjectStore& files, const Catalog& ca
   if (metadata) return metadata;
   return Invalid("{} is not valid {} metadata: {}", file, FoldCase(Display(kind)),
                  metadata.error().message);
+}
+
+Result<bool> IsThere(storage::ObjectStore& files, const Location& file) {
+  if (storage::CloudOf(file) && files.KnownToExist(file)) return true;
+  return files.Exists(file);
 }
 
 std::unexpected<Error> MissingMetadataFile(std::string_view file) {

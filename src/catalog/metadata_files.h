@@ -31,4 +31,7 @@ Result<Metadata> ReadMetadataFile(storage::ObjectStore& files, const Catalog& ca
 // In the words that Iceberg's clients expect.
 std::unexpected<Error> MissingMetadataFile(std::string_view file);
 
+// Whether a metadata file exists. A cloud is not asked about one that is known to.
+Result<bool> IsThere(storage::ObjectStore& files, const Location& file);
+
 }  // namespace tarn::catalog

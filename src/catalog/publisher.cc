@@ -110,7 +110,7 @@ Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged)
   if (revision.registered) {
     TARN_TRY(RequireNotBeingPurged(tx, staged.folders));
     // A whole purge may have run since the file was read.
-    if (!TARN_TRY(backend_.files.Exists(staged.file))) return MissingMetadataFile(revision.file);
+    if (!TARN_TRY(IsThere(backend_.files, staged.file))) return MissingMetadataFile(revision.file);
   }
   if (revision.base) {
     if (!TARN_TRY(store::SwapMetadata(tx, revision.base->record, revision.file, now))) {

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "storage/cloud_settings.h"
 #include "storage/schemes.h"
 #include "store/accounts.h"
 #include "store/buckets.h"
@@ -66,6 +67,9 @@ Status RequireEmpty(store::Transaction& tx, const Catalog& catalog) {
   return {};
 }
 
+// Whoever names a warehouse that does not answer can fix that, and needs to hear why.
+Error AsRefusal(Error error) { return {ErrorCode::kInvalidArgument, std::move(error.message)}; }
+
 }  // namespace
 
 Registry::Registry(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
@@ -76,12 +80,12 @@ Status Registry::Open() {
   TARN_TRY(Reload());
   const Result<CatalogPtr> existing = FindProject(options_.default_project);
   if (!existing) {
-    TARN_TRY(CreateProject(access::Principal::Administrator(), options_.default_project,
-                           {.warehouse = options_.default_warehouse}));
+    TARN_TRY(CreateProject(
+        access::Principal::Administrator(), options_.default_project,
+        {.warehouse = options_.default_warehouse, .storage = options_.default_storage}));
     return {};
   }
-  return options_.default_warehouse ? MoveWarehouse(**existing, *options_.default_warehouse)
-                                    : Status();
+  return AdjustDefault(**existing);
 }
 
 Result<CatalogPtr> Registry::Find(std::string_view prefix) const {
@@ -106,6 +110,12 @@ Result<CatalogPtr> Registry::Find(std::string_view project, std::string_view nam
 Result<CatalogPtr> Registry::FindProject(std::string_view project) const {
   if (auto found = Find(project); found && (*found)->is_default()) return found;
   return Fail(ErrorCode::kNoSuchCatalog, "Project does not exist: {}", Printable(project));
+}
+
+std::shared_ptr<const Properties> Registry::StorageOf(Tenant tenant) const {
+  const Result<CatalogPtr> catalog = Find(store::CatalogId{std::to_underlying(tenant)});
+  if (!catalog) return nullptr;
+  return {*catalog, &(*catalog)->storage};
 }
 
 Result<CatalogPtr> Registry::FindWarehouse(std::string_view warehouse) const {
@@ -184,9 +194,10 @@ Result<CatalogPtr> Registry::CreateProject(const access::Principal& caller,
         "with a letter and not ending in a hyphen",
         Printable(project), kMaxProjectIdBytes);
   }
+  const Catalog catalog = TARN_TRY(Prepare({.project = project, .name = project}, settings));
   const std::scoped_lock changing(change_mutex_);
   if (Find(project)) return Fail(ErrorCode::kAlreadyExists, "Project already exists: {}", project);
-  return Create(caller, {.project = project, .name = project}, settings, display_name);
+  return Create(caller, catalog, display_name);
 }
 
 Result<CatalogPtr> Registry::CreateCatalog(const access::Principal& caller,
@@ -219,6 +230,19 @@ Result<CatalogPtr> Registry::CreateBucketCatalog(const access::Principal& caller
                      .kind = settings.warehouse ? kInBucket : kWholeBucket,
                      .description = settings.description},
                     {.warehouse = warehouse.uri()});
+}
+
+Result<CatalogPtr> Registry::ChangeStorage(const access::Principal& caller,
+                                           std::string_view project, std::string_view name,
+                                           const Properties& changes) {
+  TARN_TRY(access::RequireAdministrator(caller));
+  const CatalogPtr catalog = TARN_TRY(Find(project, name));
+  store::CatalogRecord record = *catalog;
+  record.storage = TARN_TRY(storage::ChangeSettings(catalog->storage, changes));
+  Catalog wanted = TARN_TRY(Fenced(std::move(record)));
+  TARN_TRY(CheckStorage(wanted).transform_error(AsRefusal));
+  TARN_TRY(Update(caller, *catalog, std::move(wanted)));
+  return Find(project, name);
 }
 
 Status Registry::DeleteProject(const access::Principal& caller, std::string_view project) {
@@ -289,24 +313,33 @@ Status Registry::RequireOwnBucket(const access::Principal& caller, std::string_v
 Result<CatalogPtr> Registry::AddCatalog(const access::Principal& caller,
                                         store::CatalogRecord record,
                                         const CatalogSettings& settings) {
-  const std::scoped_lock changing(change_mutex_);
   TARN_TRY(FindProject(record.project));
-  if (Find(record.project, record.name)) {
-    return Fail(ErrorCode::kAlreadyExists, "Catalog already exists: {}.{}{}", record.project,
-                record.name, record.name == record.project ? ", the project's default one" : "");
+  const Catalog catalog = TARN_TRY(Prepare(std::move(record), settings));
+  const std::scoped_lock changing(change_mutex_);
+  TARN_TRY(FindProject(catalog.project));
+  if (Find(catalog.project, catalog.name)) {
+    return Fail(ErrorCode::kAlreadyExists, "Catalog already exists: {}.{}{}", catalog.project,
+                catalog.name, catalog.is_default() ? ", the project's default one" : "");
   }
-  return Create(caller, std::move(record), settings);
+  return Create(caller, catalog);
 }
 
 Result<Catalog> Registry::Fenced(store::CatalogRecord record) const {
+  const storage::CloudAccess clouds{.tenant = Tenant{std::to_underlying(record.id)},
+                                    .gs_is_google = storage::UsesGoogle(record.storage)};
   std::vector<std::string> roots = options_.allowed_locations;
+  // The server's own gs: locations are in built-in buckets.
+  std::erase_if(roots, [&](const std::string& root) {
+    return clouds.gs_is_google && LowerCaseAscii(root).starts_with("gs:");
+  });
   roots.append_range(record.allowed_locations);
   // Other catalogs reach a bucket only while it is their project's: its name may pass to another.
   if (record.kind == store::CatalogKind::kAnywhere) roots.push_back(record.warehouse);
   const auto is_own = [this, project = record.project](std::string_view bucket) {
     return options_.project_of_bucket(bucket) == project;
   };
-  storage::Fence fence = TARN_TRY(storage::Fence::Make(roots, options_.private_dir, is_own));
+  storage::Fence fence =
+      TARN_TRY(storage::Fence::Make(roots, options_.private_dir, is_own, clouds));
   return Catalog{std::move(record), std::move(fence)};
 }
 
@@ -325,31 +358,73 @@ Status Registry::Reload() {
   return {};
 }
 
-// Tables stay where they are, so a catalog that may have any keeps its reach to the old place.
-Status Registry::MoveWarehouse(const Catalog& catalog, const std::string& warehouse) {
-  store::CatalogRecord record = catalog;
-  record.warehouse = TARN_TRY(Location::Parse(warehouse)).uri();
-  if (record.warehouse == catalog.warehouse) return {};
-  Catalog moved = TARN_TRY(Fenced(std::move(record)));
-  return Change(access::Principal::Administrator(), moved, "update", [&](store::Transaction& tx) {
-    if (!RequireEmpty(tx, catalog) &&
-        !std::ranges::contains(moved.allowed_locations, catalog.warehouse)) {
-      LogInfo("the former warehouse {} remains an allowed location", catalog.warehouse);
-      moved.allowed_locations.push_back(catalog.warehouse);
-    }
-    return store::UpdateCatalogLocations(tx, moved);
-  });
-}
-
-Result<CatalogPtr> Registry::Create(const access::Principal& caller, store::CatalogRecord record,
-                                    const CatalogSettings& settings,
-                                    std::string_view display_name) {
-  const std::string prefix = PrefixOf(record);
-  const std::string warehouse = settings.warehouse.value_or(options_.warehouses_dir / prefix);
+// Call it without the lock, since a cloud may be slow to answer.
+Result<Catalog> Registry::Prepare(store::CatalogRecord record,
+                                  const CatalogSettings& settings) const {
+  const std::string warehouse =
+      settings.warehouse.value_or(options_.warehouses_dir / PrefixOf(record));
   record.warehouse = TARN_TRY(Location::Parse(warehouse)).uri();
   record.allowed_locations = settings.allowed_locations;
   record.case_insensitive = settings.case_insensitive;
-  const Catalog catalog = TARN_TRY(Fenced(std::move(record)));
+  record.storage = TARN_TRY(storage::ChangeSettings({}, settings.storage));
+  Catalog catalog = TARN_TRY(Fenced(std::move(record)));
+  TARN_TRY(CheckStorage(catalog).transform_error(AsRefusal));
+  return catalog;
+}
+
+Status Registry::CheckStorage(const Catalog& catalog) const {
+  for (const std::string& bucket :
+       storage::GoogleBuckets(catalog.storage, catalog.warehouse, catalog.allowed_locations)) {
+    if (!options_.project_of_bucket(bucket)) continue;
+    return Invalid(
+        "Cannot use Google's bucket {} while a built-in bucket has that name: delete that one",
+        bucket);
+  }
+  return options_.check_warehouse(catalog.storage,
+                                  TARN_TRY(catalog.fence.Admit(catalog.warehouse)));
+}
+
+Status Registry::AdjustDefault(const Catalog& catalog) {
+  store::CatalogRecord record = catalog;
+  record.warehouse =
+      TARN_TRY(Location::Parse(options_.default_warehouse.value_or(catalog.warehouse))).uri();
+  record.storage = TARN_TRY(storage::ChangeSettings(catalog.storage, options_.default_storage));
+  if (record == catalog) return {};
+  Catalog wanted = TARN_TRY(Fenced(std::move(record)));
+  if (Status checked = CheckStorage(wanted); !checked) {
+    // A restart that only brings new keys must not depend on the cloud.
+    if (IsRefusal(checked.error().code) || wanted.warehouse != catalog.warehouse) return checked;
+    LogWarning("the new storage settings are untried: {}", checked.error().message);
+  }
+  return Update(access::Principal::Administrator(), catalog, std::move(wanted));
+}
+
+Status Registry::Update(const access::Principal& caller, const Catalog& catalog, Catalog wanted) {
+  const std::scoped_lock changing(change_mutex_);
+  return Change(caller, wanted, "update", [&](store::Transaction& tx) -> Status {
+    const std::vector<store::CatalogRecord> stored = TARN_TRY(store::ListCatalogs(tx));
+    const auto is = [&](const store::CatalogRecord& record) {
+      return std::ranges::contains(stored, record);
+    };
+    if (!is(catalog) && !is(wanted)) {
+      return Fail(ErrorCode::kCommitConflict, "Catalog {} changed meanwhile", catalog.Prefix());
+    }
+    const bool is_empty = RequireEmpty(tx, catalog).has_value();
+    if (!is_empty && storage::UsesGoogle(wanted.storage) != storage::UsesGoogle(catalog.storage)) {
+      return Invalid("gcs.provider says what gs:// means, and can change only in an empty catalog");
+    }
+    // Tables stay where they are, so a catalog that may have any keeps its reach to the old place.
+    if (!is_empty && wanted.warehouse != catalog.warehouse &&
+        !std::ranges::contains(wanted.allowed_locations, catalog.warehouse)) {
+      LogInfo("the former warehouse {} remains an allowed location", catalog.warehouse);
+      wanted.allowed_locations.push_back(catalog.warehouse);
+    }
+    return store::UpdateCatalogLocations(tx, wanted);
+  });
+}
+
+Result<CatalogPtr> Registry::Create(const access::Principal& caller, const Catalog& catalog,
+                                    std::string_view display_name) {
   TARN_TRY(Change(caller, catalog, "create", [&](store::Transaction& tx) -> Status {
     if (catalog.is_default()) {
       TARN_TRY(store::InsertProject(tx, catalog.project, clock_.Now(), display_name));
@@ -357,7 +432,7 @@ Result<CatalogPtr> Registry::Create(const access::Principal& caller, store::Cata
     TARN_TRY(store::InsertCatalog(tx, catalog, clock_.Now()));
     return {};
   }));
-  return Find(prefix);
+  return Find(catalog.Prefix());
 }
 
 Status Registry::Delete(const access::Principal& caller, const Catalog& catalog) {

@@ -22,6 +22,7 @@ struct CatalogSettings {
   std::optional<std::string> warehouse;  // By default, a folder of its own under the server's.
   std::vector<std::string> allowed_locations;
   bool case_insensitive = false;
+  Properties storage;
 };
 
 struct BucketCatalogSettings {
@@ -32,12 +33,16 @@ struct BucketCatalogSettings {
 struct RegistryOptions {
   std::string default_project;
   std::optional<std::string> default_warehouse;  // If empty, that catalog keeps the one it has.
+  Properties default_storage;                    // Changes to that catalog's storage settings.
   std::filesystem::path warehouses_dir;
   std::filesystem::path private_dir;
   std::vector<std::string> allowed_locations;  // For every catalog.
   // Empty for a bucket that does not exist. Must not block.
   std::function<std::optional<std::string>(std::string_view)> project_of_bucket =
       [](std::string_view /*bucket*/) { return std::nullopt; };
+  // As storage::CheckWarehouse. It may take long.
+  std::function<Status(const Properties&, const Location&)> check_warehouse =
+      [](const Properties& /*storage*/, const Location& /*warehouse*/) { return Status(); };
 };
 
 // The server's projects and their catalogs, all held in memory. A project exists exactly as long as
@@ -55,6 +60,10 @@ class Registry {
   Result<CatalogPtr> Find(store::CatalogId id) const;
   Result<CatalogPtr> Find(std::string_view project, std::string_view name) const;
   Result<CatalogPtr> FindProject(std::string_view project) const;
+
+  // The storage settings of the catalog whose fence gives locations that tenant; null if it is
+  // gone.
+  std::shared_ptr<const Properties> StorageOf(Tenant tenant) const;
 
   // What a client's `warehouse` setting means: a prefix; `bl://projects/P/catalogs/C`;
   // `bq://projects/P`, for a default catalog; `gs://BUCKET`, for that bucket's; a warehouse
@@ -100,6 +109,10 @@ class Registry {
   Result<CatalogPtr> CreateCatalog(const access::Principal& caller, const std::string& project,
                                    const std::string& name, const CatalogSettings& settings);
 
+  // Makes `changes` as storage::ChangeSettings does, if the warehouse works with them.
+  Result<CatalogPtr> ChangeStorage(const access::Principal& caller, std::string_view project,
+                                   std::string_view name, const Properties& changes);
+
   // Only what is empty can be deleted.
   Status DeleteProject(const access::Principal& caller, std::string_view project);
 
@@ -113,9 +126,12 @@ class Registry {
                                 const CatalogSettings& settings);
   Result<Catalog> Fenced(store::CatalogRecord record) const;
   Status Reload();
-  Status MoveWarehouse(const Catalog& catalog, const std::string& warehouse);
-  Result<CatalogPtr> Create(const access::Principal& caller, store::CatalogRecord record,
-                            const CatalogSettings& settings, std::string_view display_name = "");
+  Result<Catalog> Prepare(store::CatalogRecord record, const CatalogSettings& settings) const;
+  Status CheckStorage(const Catalog& catalog) const;
+  Status AdjustDefault(const Catalog& catalog);
+  Status Update(const access::Principal& caller, const Catalog& catalog, Catalog wanted);
+  Result<CatalogPtr> Create(const access::Principal& caller, const Catalog& catalog,
+                            std::string_view display_name = "");
   Status Delete(const access::Principal& caller, const Catalog& catalog);
   Status Change(const access::Principal& caller, const Catalog& catalog, std::string_view verb,
                 const store::Store::Work& work);

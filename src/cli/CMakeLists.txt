@@ -4,5 +4,5 @@ target_compile_definitions(tarn_cli PRIVATE TARN_VERSION="${PROJECT_VERSION}")
 
 add_executable(tarn main/main.cc)
 target_link_libraries(tarn PRIVATE tarn_cli tarn_api)
-add_dependencies(tarn tarn-supervisor tarn-worker)
+add_dependencies(tarn tarn-supervisor tarn-worker cloud-modules)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/installer ${PROJECT_BINARY_DIR}/libexec/tarn/installer SYMBOLIC)

@@ -27,6 +27,12 @@ Collection Catalogs(std::string_view project) {
   return {"catalog", "name", fmt::format("/admin/v1/projects/{}/catalogs", http::Escape(project))};
 }
 
+Result<json::object> ReadStorage(const std::vector<std::string>& typed) {
+  Properties settings;
+  for (const std::string& setting : typed) TARN_TRY(AddStorageSetting(setting, {}, settings));
+  return ToJson(settings);
+}
+
 // Relative paths are resolved here, since the server has another working directory.
 Result<json::object> Describe(const CatalogOptions& options) {
   json::object body;
@@ -41,6 +47,8 @@ Result<json::object> Describe(const CatalogOptions& options) {
   }
   if (!allowed.empty()) body["allowed-locations"] = std::move(allowed);
   if (options.case_insensitive) body["case-insensitive"] = true;
+  json::object storage = TARN_TRY(ReadStorage(options.storage));
+  if (!storage.empty()) body["storage"] = std::move(storage);
   return body;
 }
 
@@ -111,6 +119,14 @@ Result<std::string> Execute(const ListCatalogs& command, AdminClient& client) {
   const JsonArray catalogs = TARN_TRY(Field<JsonArray>(reply, "catalogs"));
   const std::vector<Row> rows = TARN_TRY(ReadEach(catalogs, CatalogRow));
   return FormatTable({"NAME", "PREFIX", "WAREHOUSE", "CASE", "ALLOWED LOCATIONS"}, rows);
+}
+
+Result<std::string> Execute(const UpdateCatalog& command, AdminClient& client) {
+  const json::object storage = TARN_TRY(ReadStorage(command.storage));
+  const std::string path = fmt::format("{}/{}", Catalogs(client.Project(command.project)).path,
+                                       http::Escape(command.name));
+  TARN_TRY(client.Call("PATCH", path, json::object{{"storage", storage}}));
+  return fmt::format("Changed the storage settings of catalog {}\n", command.name);
 }
 
 Result<std::string> Execute(const DeleteCatalog& command, AdminClient& client) {

@@ -14,6 +14,7 @@ Result<std::string> Execute(const ListProjects& command, AdminClient& client);
 Result<std::string> Execute(const DeleteProject& command, AdminClient& client);
 Result<std::string> Execute(const CreateCatalog& command, AdminClient& client);
 Result<std::string> Execute(const ListCatalogs& command, AdminClient& client);
+Result<std::string> Execute(const UpdateCatalog& command, AdminClient& client);
 Result<std::string> Execute(const DeleteCatalog& command, AdminClient& client);
 
 }  // namespace tarn::cli

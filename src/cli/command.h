@@ -17,6 +17,7 @@ struct CatalogOptions {
   std::optional<std::string> warehouse;
   std::vector<std::string> allowed_locations;
   bool case_insensitive = false;
+  std::vector<std::string> storage;  // Each KEY=VALUE or KEY=@FILE.
 };
 
 struct CreateProject {
@@ -39,6 +40,11 @@ struct CreateCatalog {
 struct ListCatalogs {
   std::optional<std::string> project;
   bool json = false;
+};
+struct UpdateCatalog {
+  std::optional<std::string> project;
+  std::string name;
+  std::vector<std::string> storage;
 };
 struct DeleteCatalog {
   std::optional<std::string> project;
@@ -102,10 +108,11 @@ struct OpenClusterShell {
 };
 
 // What a running server is asked to do.
-using AdminCommand = std::variant<CreateProject, ListProjects, DeleteProject, CreateCatalog,
-                                  ListCatalogs, DeleteCatalog, IssueToken, RotateKey, CreateAccount,
-                                  CreateSecret, GrantRole, RevokeRole, ShowPolicy, AddToGroup,
-                                  RemoveFromGroup, ListGroups, ShowAudit, OpenClusterShell>;
+using AdminCommand =
+    std::variant<CreateProject, ListProjects, DeleteProject, CreateCatalog, ListCatalogs,
+                 UpdateCatalog, DeleteCatalog, IssueToken, RotateKey, CreateAccount, CreateSecret,
+                 GrantRole, RevokeRole, ShowPolicy, AddToGroup, RemoveFromGroup, ListGroups,
+                 ShowAudit, OpenClusterShell>;
 
 // Holds no text back.
 using Printer = std::function<void(std::string_view)>;

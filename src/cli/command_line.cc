@@ -34,8 +34,15 @@ void AddProjectOption(CLI::App& command, std::optional<std::string>& project) {
             "The project; the server's default one if left out");
 }
 
+CLI::Option* AddStorageOption(CLI::App& command, std::vector<std::string>& storage) {
+  return AddOption(command, "--storage", storage, "KEY=VALUE",
+                   "A setting for its cloud; VALUE may be @FILE, or nothing to unset; repeatable")
+      ->allow_extra_args(false);
+}
+
 void AddCatalogOptions(CLI::App& command, CatalogOptions& options) {
   AddOption(command, "--warehouse", options.warehouse, "URI", "Where its tables go");
+  AddStorageOption(command, options.storage);
   command.add_flag("--case-insensitive", options.case_insensitive,
                    "Match names whatever their letter case");
 }
@@ -195,7 +202,7 @@ class Grammar {
   }
 
   void AddCatalogCommands() {
-    CLI::App& group = AddGroup("catalog", "Create, list and delete a project's catalogs");
+    CLI::App& group = AddGroup("catalog", "Create, list, update and delete a project's catalogs");
 
     auto [create_app, create] = AddAdmin<CreateCatalog>(group, "create", "Create a catalog");
     AddArgument(create_app, "name", create.name, "The catalog's name");
@@ -210,6 +217,12 @@ class Grammar {
     auto [list_app, list] = AddAdmin<ListCatalogs>(group, "list", "List the catalogs");
     AddProjectOption(list_app, list.project);
     list_app.add_flag("--json", list.json, "Print JSON");
+
+    auto [update_app, update] =
+        AddAdmin<UpdateCatalog>(group, "update", "Change a catalog's storage settings");
+    AddArgument(update_app, "name", update.name, "The catalog's name");
+    AddProjectOption(update_app, update.project);
+    AddStorageOption(update_app, update.storage)->required();
 
     auto [remove_app, remove] = AddAdmin<DeleteCatalog>(group, "delete", "Delete a catalog");
     AddArgument(remove_app, "name", remove.name, "The catalog's name");

@@ -100,6 +100,11 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Text text, const Path& base, ServeConfig& config) {
        return Store(config.warehouse, ParseLocation(text, base));
      }},
+    {"storage", "KEY=VALUE", "", "A setting for its cloud; VALUE may be @FILE; repeatable",
+     [](Text text, const Path& base, ServeConfig& config) {
+       return AddStorageSetting(text, base, config.storage);
+     },
+     kList},
     {"allow-location", "URI", "", "Another place where tables may be; repeatable",
      [](Text text, const Path& base, ServeConfig& config) {
        return Store(config.allowed_locations.emplace_back(), ParseLocation(text, base));
@@ -148,6 +153,10 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"cache-size", "SIZE", "256MiB", "Memory for cached metadata",
      [](Text text, const Path&, ServeConfig& config) {
        return Store(config.cache_bytes, ParseSize(text));
+     }},
+    {"file-cache-size", "SIZE", "10GiB", "Disk for the copies of clouds' files that SQL reads",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.file_cache_bytes, ParseSize(text));
      }},
     {"query-memory", "SIZE", "4GiB", "Memory for each SQL query; at least 128MiB",
      [](Text text, const Path&, ServeConfig& config) -> Status {

@@ -14,6 +14,7 @@
 
 #include "access/identity/options.h"
 #include "base/log.h"
+#include "base/properties.h"
 #include "base/result.h"
 #include "http/options.h"
 #include "jobs/model/options.h"
@@ -37,7 +38,9 @@ struct ServeConfig {
   std::string project;
   std::optional<std::string> warehouse;
   std::vector<std::string> allowed_locations;
+  Properties storage;
   std::size_t cache_bytes = 0;
+  std::size_t file_cache_bytes = 0;
   bool no_auth = false;
   std::chrono::seconds token_lifetime{};
   std::chrono::milliseconds audit_retention{};

@@ -7,8 +7,11 @@
 #include <optional>
 #include <span>
 
+#include <fcntl.h>
+
 #include "base/bytes.h"
 #include "base/text.h"
+#include "cli/file.h"
 
 namespace tarn::cli {
 namespace {
@@ -103,6 +106,20 @@ Result<fs::path> ParsePath(std::string_view text, const fs::path& base) {
 Result<std::string> ParseLocation(std::string_view text, const fs::path& base) {
   if (HasScheme(text)) return std::string(text);
   return ParsePath(text, base).transform([](const fs::path& path) { return path.string(); });
+}
+
+Status AddStorageSetting(std::string_view text, const fs::path& base, Properties& settings) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos) return Invalid("A setting is KEY=VALUE or KEY=@FILE");
+  std::string value(text.substr(equals + 1));
+  if (value.starts_with('@')) {
+    const fs::path path = TARN_TRY(ParseUnresolvedPath(value.substr(1), base));
+    const std::string contents = TARN_TRY(TARN_TRY(File::Open(path, O_RDONLY)).ReadAll());
+    value = Trimmed(contents);
+    if (value.empty()) return Invalid("{} is empty", path.native());
+  }
+  settings[std::string(text.substr(0, equals))] = std::move(value);
+  return {};
 }
 
 }  // namespace tarn::cli

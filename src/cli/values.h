@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/properties.h"
 #include "base/result.h"
 
 // The kinds of value that people type in flags, variables and configuration files.
@@ -27,5 +28,9 @@ Result<std::filesystem::path> ParseUnresolvedPath(std::string_view text,
 
 // A URI as it is, or a path as by ParsePath.
 Result<std::string> ParseLocation(std::string_view text, const std::filesystem::path& base);
+
+// Reads KEY=VALUE, or KEY=@FILE for a value that is kept in a file. No error repeats a value.
+Status AddStorageSetting(std::string_view text, const std::filesystem::path& base,
+                         Properties& settings);
 
 }  // namespace tarn::cli

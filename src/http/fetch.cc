@@ -20,13 +20,6 @@ constexpr auto kSystemBundles = std::to_array({
     "/etc/ssl/cert.pem",                   // Alpine
 });
 
-Result<const char*> FindAuthorities() {
-  const char* chosen = std::getenv("SSL_CERT_FILE");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  if (const char* bundle = SystemBundle()) return bundle;
-  return Fail(ErrorCode::kIo, "This system has no bundle of authorities; set SSL_CERT_FILE to one");
-}
-
 Result<std::string> FetchBody(const boost::urls::url_view& url) {
   Transfer transfer(std::string(url.buffer()), kFetchTimeout);
   if (IsLoopback({.host = url.host_address()})) transfer.Set(CURLOPT_PROXY, "");
@@ -50,6 +43,13 @@ const char* SystemBundle() {
     if (access(path, R_OK) == 0) return path;
   }
   return nullptr;
+}
+
+Result<const char*> FindAuthorities() {
+  const char* chosen = std::getenv("SSL_CERT_FILE");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  if (const char* bundle = SystemBundle()) return bundle;
+  return Fail(ErrorCode::kIo, "This system has no bundle of authorities; set SSL_CERT_FILE to one");
 }
 
 Result<std::string> Fetch(std::string_view url) {

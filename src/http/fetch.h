@@ -16,6 +16,9 @@ constexpr std::chrono::seconds kFetchTimeout{10};
 // The path of this system's PEM file of authorities; null if it has none.
 const char* SystemBundle();
 
+// The file that SSL_CERT_FILE names, or else that one.
+Result<const char*> FindAuthorities();
+
 // The body of a small document at an http or https URL. Blocks; thread-safe. An https server must
 // have a certificate for its name from an authority in the file SSL_CERT_FILE, or else in the
 // system's bundle. Fails with kInvalidArgument for any other URL, and with kIo unless a whole

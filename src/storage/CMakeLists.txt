@@ -1,1 +1,2 @@
 tarn_library(storage PUBLIC tarn_base)
+add_subdirectory(cloud)

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <vector>
 
+#include "storage/cloud_location.h"
 #include "storage/schemes.h"
 
 namespace tarn::storage {
@@ -33,12 +34,14 @@ Result<Root> Resolve(const fs::path& path) {
   return Root{.spelled = std::move(spelled), .real = std::move(real)};
 }
 
-Result<Root> ResolveAllowed(std::string_view uri, const Root& private_folder) {
-  const Location location = TARN_TRY(Location::Parse(uri));
-  if (BucketOf(location)) return Root{.spelled = location, .real = location};
+Result<Root> ResolveAllowed(std::string_view uri, const Root& private_folder, CloudAccess clouds) {
+  const Location location =
+      TARN_TRY(RealCloudLocation(TARN_TRY(Location::Parse(uri)), clouds.gs_is_google));
+  if (BucketOf(location) || CloudOf(location)) return Root{.spelled = location, .real = location};
   if (!location.is_local()) {
     return Fail(ErrorCode::kUnsupported,
-                "Cannot use {}: only local disk (file:) and built-in buckets (gs:) are supported",
+                "Cannot use {}: Tarn knows local disk (file:), S3 (s3:), built-in and Google's "
+                "buckets (gs:) and Azure (abfss:)",
                 location.uri());
   }
   Root root = TARN_TRY(Resolve(location.path()));
@@ -63,32 +66,34 @@ struct Fence::Rules {
   std::vector<Root> roots;  // Each before those whose spelling encloses its own.
   Root private_folder;
   OpensBucket opens_bucket;
+  CloudAccess clouds;
 };
 
 Result<Fence> Fence::Make(std::span<const std::string> allowed_uris, const fs::path& private_dir,
-                          OpensBucket opens_bucket) {
+                          OpensBucket opens_bucket, CloudAccess clouds) {
   Root private_folder = TARN_TRY(Resolve(private_dir));
   std::vector<Root> roots;
   for (const std::string& uri : allowed_uris) {
-    Root root = TARN_TRY(ResolveAllowed(uri, private_folder));
+    Root root = TARN_TRY(ResolveAllowed(uri, private_folder, clouds));
     roots.push_back(std::move(root));
   }
   std::ranges::sort(roots, std::greater(), &Root::spelled);
   return Fence(std::make_shared<const Rules>(std::move(roots), std::move(private_folder),
-                                             std::move(opens_bucket)));
+                                             std::move(opens_bucket), clouds));
 }
 
 Result<Location> Fence::Admit(std::string_view uri) const {
-  Location spelled = TARN_TRY(Location::Parse(uri));
+  Location spelled =
+      TARN_TRY(RealCloudLocation(TARN_TRY(Location::Parse(uri)), rules_->clouds.gs_is_google));
   const std::optional<std::string> bucket = BucketOf(spelled);
-  if (bucket) {
+  if (bucket || CloudOf(spelled)) {
     // To a bucket's clients these are two names, so they would not find what Tarn wrote.
-    const std::string_view name = uri.substr(uri.find(*bucket, spelled.scheme().size()));
+    const std::string_view name = uri.substr(uri.find("//") + 2);
     if (name.substr(0, name.find_last_not_of('/')).contains("//")) {
       return Invalid("Location {} has a doubled slash", uri);
     }
-    if (rules_->opens_bucket && rules_->opens_bucket(*bucket)) return spelled;
   }
+  if (bucket && rules_->opens_bucket && rules_->opens_bucket(*bucket)) return spelled;
   Location real = TARN_TRY(Translate(rules_->roots, std::move(spelled)));
   if (std::ranges::none_of(rules_->roots,
                            [&](const Root& root) { return root.real.Contains(real); })) {
@@ -106,7 +111,7 @@ Result<Location> Fence::Admit(std::string_view uri) const {
   if (rules_->private_folder.Contains(real)) {
     return Fail(ErrorCode::kForbidden, "Location {} is in Tarn's private folder", uri);
   }
-  return real;
+  return std::move(real).For(rules_->clouds.tenant);
 }
 
 }  // namespace tarn::storage

@@ -13,6 +13,12 @@
 
 namespace tarn::storage {
 
+// How a catalog reaches clouds.
+struct CloudAccess {
+  Tenant tenant{};
+  bool gs_is_google = false;  // Then no built-in bucket is open to it.
+};
+
 // Says where a catalog may read, write and delete. Immutable, and cheap to copy.
 class Fence {
  public:
@@ -21,15 +27,15 @@ class Fence {
 
   // Resolves the symbolic links in the operator's own paths, once; the folders need not exist yet.
   // Fails with kInvalidArgument on a root that is malformed or lies in `private_dir`, and with
-  // kUnsupported on one that is neither on local disk nor in a built-in bucket.
+  // kUnsupported on one that is in no store that Tarn knows.
   static Result<Fence> Make(std::span<const std::string> allowed_uris,
                             const std::filesystem::path& private_dir,
-                            OpensBucket opens_bucket = nullptr);
+                            OpensBucket opens_bucket = nullptr, CloudAccess clouds = {});
 
   // The real location that `uri` names: a root spelled through a link is replaced by its real path,
-  // so that each file has one name. Does no I/O. Fails as Location::Parse does, and with kForbidden
-  // outside the roots and the open buckets, or inside the private folder, even if a root encloses
-  // that.
+  // and a cloud's scheme as cloud_location.h says, so that each file has one name. It carries the
+  // fence's tenant. Does no I/O. Fails as Location::Parse does, and with kForbidden outside the
+  // roots and the open buckets, or inside the private folder, even if a root encloses that.
   Result<Location> Admit(std::string_view uri) const;
 
  private:

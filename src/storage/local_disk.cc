@@ -113,10 +113,10 @@ Result<bool> LocalDisk::Exists(const Location& location) {
   return exists;
 }
 
-Result<std::string> LocalDisk::LocalPath(const Location& location) {
+Result<HeldPath> LocalDisk::LocalPath(const Location& location) {
   const bool exists = KnownToExist(location) || TARN_TRY(Exists(location));
   if (!exists) return SystemFailure("read", location.path(), ENOENT);
-  return std::string(location.path());
+  return std::make_shared<const std::string>(location.path());
 }
 
 bool LocalDisk::KnownToExist(const Location& location) {

@@ -19,7 +19,7 @@ class LocalDisk final : public ObjectStore {
   Status Remove(const Location& location) override;
 
   Result<bool> Exists(const Location& location) override;
-  Result<std::string> LocalPath(const Location& location) override;
+  Result<HeldPath> LocalPath(const Location& location) override;
 
   // Asks the kernel's cache of names. Always false before Linux 5.12.
   bool KnownToExist(const Location& location) override;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ namespace tarn::storage {
 
 // Gives a file's next piece, which is empty only at the end.
 using Pieces = std::function<Result<std::string>()>;
+
+// A path on this machine. If the file is a copy, it stays there for as long as this is held.
+using HeldPath = std::shared_ptr<const std::string>;
 
 // Whole files, written once. A store reaches whatever it is asked for: pass it only locations that
 // a Fence admitted. Thread-safe.
@@ -24,7 +28,7 @@ class ObjectStore {
 
   // Never replaces a file: fails with kAlreadyExists instead. On success the file and the folders
   // that lead to it survive a power cut. A failure leaves no partial file, but a crash may, so
-  // publish the location only after this returns.
+  // publish the location only after this returns. After a fault the whole file may be there.
   virtual Status Create(const Location& location, std::string_view bytes) = 0;
 
   // As Create, for a file that may be too large to hold in memory.
@@ -41,7 +45,7 @@ class ObjectStore {
 
   // Where another process of this machine can read the file. The path holds no symbolic link.
   // Fails with kNotFound.
-  virtual Result<std::string> LocalPath(const Location& location) = 0;
+  virtual Result<HeldPath> LocalPath(const Location& location) = 0;
 
   // Like Exists, but never waits for I/O, so network threads may call it. False when unsure.
   virtual bool KnownToExist(const Location& location) = 0;

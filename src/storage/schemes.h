@@ -7,7 +7,7 @@
 
 namespace tarn::storage {
 
-// The built-in bucket that a `gs:` location is in.
+// The built-in bucket that a real `gs:` location is in.
 inline std::optional<std::string> BucketOf(const Location& location) {
   constexpr std::string_view kOrigin = "gs://";
   const std::string& uri = location.uri();
@@ -18,7 +18,8 @@ inline std::optional<std::string> BucketOf(const Location& location) {
 // Hands each location to the store of its scheme.
 class SchemeRouter final : public ObjectStore {
  public:
-  SchemeRouter(ObjectStore& disk, ObjectStore& buckets) : disk_(disk), buckets_(buckets) {}
+  SchemeRouter(ObjectStore& disk, ObjectStore& buckets, ObjectStore& clouds)
+      : disk_(disk), buckets_(buckets), clouds_(clouds) {}
 
   Result<std::string> Read(const Location& location, std::size_t max_bytes) override {
     return Of(location).Read(location, max_bytes);
@@ -34,7 +35,7 @@ class SchemeRouter final : public ObjectStore {
   }
   Status Remove(const Location& location) override { return Of(location).Remove(location); }
   Result<bool> Exists(const Location& location) override { return Of(location).Exists(location); }
-  Result<std::string> LocalPath(const Location& location) override {
+  Result<HeldPath> LocalPath(const Location& location) override {
     return Of(location).LocalPath(location);
   }
   bool KnownToExist(const Location& location) override {
@@ -42,10 +43,14 @@ class SchemeRouter final : public ObjectStore {
   }
 
  private:
-  ObjectStore& Of(const Location& location) { return location.is_local() ? disk_ : buckets_; }
+  ObjectStore& Of(const Location& location) {
+    if (location.is_local()) return disk_;
+    return location.scheme() == "gs" ? buckets_ : clouds_;
+  }
 
   ObjectStore& disk_;
   ObjectStore& buckets_;
+  ObjectStore& clouds_;
 };
 
 }  // namespace tarn::storage

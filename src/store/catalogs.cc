@@ -14,6 +14,7 @@ CatalogRecord ReadCatalog(const Row& row) {
           .case_insensitive = row.As<bool>(5),
           .kind = row.As<CatalogKind>(6),
           .description = row.Text(7),
+          .storage = ReadPropertiesColumn(row.Text(9)),
           .created = row.Time(8)};
 }
 
@@ -22,7 +23,7 @@ CatalogRecord ReadCatalog(const Row& row) {
 Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx) {
   return tx.All(ReadCatalog,
                 "SELECT id, project, name, warehouse, allowed_locations, case_insensitive, kind, "
-                "description, created_ms FROM catalogs");
+                "description, created_ms, storage FROM catalogs");
 }
 
 Result<bool> CatalogExists(Transaction& tx, CatalogId id) {
@@ -32,14 +33,18 @@ Result<bool> CatalogExists(Transaction& tx, CatalogId id) {
 Result<CatalogId> InsertCatalog(Transaction& tx, const CatalogRecord& catalog, Timestamp now) {
   return tx.Insert<CatalogId>(
       "INSERT INTO catalogs (project, name, warehouse, allowed_locations, case_insensitive, "
-      "kind, description, created_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id",
+      "kind, description, created_ms, storage) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) "
+      "RETURNING id",
       catalog.project, catalog.name, catalog.warehouse, ListColumn(catalog.allowed_locations),
-      catalog.case_insensitive, catalog.kind, catalog.description, now);
+      catalog.case_insensitive, catalog.kind, catalog.description, now,
+      PropertiesColumn(catalog.storage));
 }
 
 Status UpdateCatalogLocations(Transaction& tx, const CatalogRecord& catalog) {
-  return tx.Execute("UPDATE catalogs SET warehouse = ?2, allowed_locations = ?3 WHERE id = ?1",
-                    catalog.id, catalog.warehouse, ListColumn(catalog.allowed_locations));
+  return tx.Execute(
+      "UPDATE catalogs SET warehouse = ?2, allowed_locations = ?3, storage = ?4 WHERE id = ?1",
+      catalog.id, catalog.warehouse, ListColumn(catalog.allowed_locations),
+      PropertiesColumn(catalog.storage));
 }
 
 Status DeleteCatalog(Transaction& tx, CatalogId id) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/properties.h"
 #include "store/ids.h"
 #include "store/transaction.h"
 
@@ -26,7 +27,8 @@ struct CatalogRecord {
   bool case_insensitive = false;
   CatalogKind kind = CatalogKind::kAnywhere;
   std::string description;
-  Timestamp created;  // Set by InsertCatalog.
+  Properties storage;  // How it reaches clouds. It may hold secrets.
+  Timestamp created;   // Set by InsertCatalog.
 
   bool operator==(const CatalogRecord&) const = default;
 };
@@ -34,7 +36,10 @@ struct CatalogRecord {
 Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx);
 Result<bool> CatalogExists(Transaction& tx, CatalogId id);
 Result<CatalogId> InsertCatalog(Transaction& tx, const CatalogRecord& catalog, Timestamp now);
+
+// Stores the warehouse, the allowed locations and the storage settings.
 Status UpdateCatalogLocations(Transaction& tx, const CatalogRecord& catalog);
+
 Status DeleteCatalog(Transaction& tx, CatalogId id);
 
 }  // namespace tarn::store

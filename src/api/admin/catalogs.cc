@@ -1,6 +1,7 @@
 #include "api/admin/admin_route.h"
 #include "api/admin/routes.h"
 #include "api/door/json.h"
+#include "storage/cloud_settings.h"
 
 namespace tarn::api::admin {
 namespace {
@@ -8,12 +9,14 @@ namespace {
 using catalog::Registry;
 
 boost::json::object CatalogJson(const catalog::CatalogPtr& catalog) {
-  return {{"project", catalog->project},
-          {"name", catalog->name},
-          {"prefix", catalog->Prefix()},
-          {"warehouse", catalog->warehouse},
-          {"allowed-locations", ToJson(catalog->allowed_locations)},
-          {"case-insensitive", catalog->case_insensitive}};
+  boost::json::object json{{"project", catalog->project},
+                           {"name", catalog->name},
+                           {"prefix", catalog->Prefix()},
+                           {"warehouse", catalog->warehouse},
+                           {"allowed-locations", ToJson(catalog->allowed_locations)},
+                           {"case-insensitive", catalog->case_insensitive}};
+  if (!catalog->storage.empty()) json["storage"] = ToJson(storage::ShownSettings(catalog->storage));
+  return json;
 }
 
 Result<catalog::CatalogSettings> ReadSettings(JsonObject fields) {
@@ -21,6 +24,7 @@ Result<catalog::CatalogSettings> ReadSettings(JsonObject fields) {
   settings.warehouse = TARN_TRY(fields.Optional<std::string>("warehouse"));
   settings.allowed_locations = TARN_TRY(fields.Or<std::vector<std::string>>("allowed-locations"));
   settings.case_insensitive = TARN_TRY(fields.Or("case-insensitive", false));
+  settings.storage = TARN_TRY(fields.Or<Properties>("storage"));
   return settings;
 }
 
@@ -63,6 +67,14 @@ Reply ListCatalogs(Registry& registry, const Exchange& exchange) {
   return JsonReply({{"catalogs", std::move(catalogs)}});
 }
 
+Reply UpdateCatalog(Registry& registry, const Exchange& exchange) {
+  const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
+  TARN_TRY(AcceptOnly(body.fields(), {"storage"}));
+  const Properties changes = TARN_TRY(body.fields().Required<Properties>("storage"));
+  return JsonReply(CatalogJson(TARN_TRY(registry.ChangeStorage(
+      exchange.caller, exchange.params["project"], exchange.params["name"], changes))));
+}
+
 Reply DeleteCatalog(Registry& registry, const Exchange& exchange) {
   TARN_TRY(
       registry.DeleteCatalog(exchange.caller, exchange.params["project"], exchange.params["name"]));
@@ -79,6 +91,7 @@ Routes CatalogRoutes(Registry& registry) {
       AdminRoute("DELETE", "/projects/{project}", DeleteProject, registry),
       AdminRoute("GET", "/projects/{project}/catalogs", ListCatalogs, registry),
       AdminRoute("POST", "/projects/{project}/catalogs", CreateCatalog, registry),
+      AdminRoute("PATCH", "/projects/{project}/catalogs/{name}", UpdateCatalog, registry),
       AdminRoute("DELETE", "/projects/{project}/catalogs/{name}", DeleteCatalog, registry),
   };
 }

@@ -8,6 +8,7 @@
 #include "api/iceberg_rest/namespaces.h"
 #include "api/iceberg_rest/planning.h"
 #include "api/iceberg_rest/tables.h"
+#include "storage/cloud_settings.h"
 
 namespace tarn::api::rest {
 namespace {
@@ -84,12 +85,15 @@ Reply Config(const Address& address, const catalog::Registry& registry, const Ex
   for (const Operation& operation : kOperations) {
     endpoints.emplace_back(fmt::format("{} /v1/{{prefix}}{}", operation.method, operation.path));
   }
-  // Where clients find the built-in buckets.
-  const boost::json::object storage{{"gcs.service.host", exchange.request.Origin()},
-                                    {"gcs.project-id", catalog->project}};
+  Properties defaults = storage::ClientSettings(catalog->storage);
+  if (!storage::UsesGoogle(catalog->storage)) {
+    // Where clients find the built-in buckets.
+    defaults["gcs.service.host"] = exchange.request.Origin();
+    defaults["gcs.project-id"] = catalog->project;
+  }
   const std::string lifetime = fmt::format("PT{}M", catalog::kIdempotencyKeyLifetime.count());
   return JsonReply(
-      {{"defaults", storage},
+      {{"defaults", ToJson(defaults)},
        {"overrides", boost::json::object{{"prefix", std::invoke(address.prefix, catalog)}}},
        {"endpoints", std::move(endpoints)},
        {"idempotency-key-lifetime", lifetime}});

@@ -1,5 +1,8 @@
 #include "query/rows/local_files.h"
 
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
 #include <fstream>
 #include <ranges>
 #include <utility>
@@ -10,12 +13,16 @@
 #include "base/json/parse.h"
 #include "base/text.h"
 #include "query/rows/layout.h"
+#include "scan/spare_threads.h"
+#include "storage/cloud_location.h"
 #include "storage/descriptor.h"
 
 namespace tarn::query {
 namespace {
 
 constexpr std::size_t kFootersAtOnce = 2000;
+constexpr std::size_t kDownloadsAtOnce = 8;  // For one query,
+constexpr int kDownloadThreads = 16;         // and for all of them together.
 
 Status CheckReadable(const iceberg::DataFile& file) {
   if (!EqualsIgnoringAsciiCase(file.format, "PARQUET")) {
@@ -41,29 +48,60 @@ Result<std::string> VersionOf(const std::string& path, const Location& location)
 
 Status LocalFiles::Add(scan::FileGuard& guard, const iceberg::DataFile& file) {
   TARN_TRY(CheckReadable(file));
-  const Location location = TARN_TRY(guard.Admit(file.path));
-  if (files_.contains(file.path)) return {};
-  Result<std::string> found = workspace_.parts().backend.files.LocalPath(location);
-  if (FailedWith(found, ErrorCode::kNotFound)) {
-    return Invalid("The table's file {} is missing", location.uri());
-  }
-  LocalFile local{.path = TARN_TRY(std::move(found))};
-  local.version = TARN_TRY(VersionOf(local.path, location));
-  real_paths_.emplace_back(local.path);
-  // DuckDB would take these for a pattern.
-  if (local.path.find_first_of("*?[\\") != std::string::npos) {
-    const std::filesystem::path link = workspace_.NewScratchFile();
-    if (symlink(local.path.c_str(), link.c_str()) != 0) {
-      return Fail(ErrorCode::kIo, "Cannot link to {} in the scratch folder", location.uri());
-    }
-    local.path = link;
-  }
-  files_.emplace(file.path, std::move(local));
+  Location location = TARN_TRY(guard.Admit(file.path));
+  files_.try_emplace(file.path, LocalFile{.location = std::move(location)});
   return {};
 }
 
-Status LocalFiles::OpenIn(Worker& worker) {
-  TARN_TRY(worker.Confine(real_paths_));
+// In the order of `files_`.
+Result<std::vector<storage::HeldPath>> LocalFiles::Fetch() const {
+  static scan::SpareThreads downloaders(kDownloadThreads);
+  std::vector<const Location*> wanted;
+  std::size_t remote = 0;
+  for (const LocalFile& file : files_ | std::views::values) {
+    wanted.push_back(&file.location);
+    if (storage::CloudOf(file.location)) ++remote;
+  }
+  const std::stop_token& stop = workspace_.lease().stop;
+  std::vector<storage::HeldPath> paths(wanted.size());
+  std::vector<Status> outcomes(wanted.size());
+  std::atomic<bool> failed = false;
+  downloaders.ForEach(
+      wanted.size(), std::min(remote / 2, kDownloadsAtOnce - 1), [&](std::size_t i) {
+        if (failed || stop.stop_requested()) return;
+        outcomes[i] = workspace_.parts()
+                          .backend.files.LocalPath(*wanted[i])
+                          .transform([&](storage::HeldPath path) { paths[i] = std::move(path); });
+        if (!outcomes[i]) failed = true;
+      });
+  if (stop.stop_requested()) return Invalid("The query was stopped");
+  for (const auto& [location, outcome] : std::views::zip(wanted, outcomes)) {
+    if (FailedWith(outcome, ErrorCode::kNotFound)) {
+      return Invalid("The table's file {} is missing", location->uri());
+    }
+    TARN_TRY(outcome);
+  }
+  return paths;
+}
+
+Status LocalFiles::Place(LocalFile& file, const std::string& real_path) {
+  file.path = real_path;
+  file.version = TARN_TRY(VersionOf(real_path, file.location));
+  // DuckDB would take these for a pattern.
+  if (real_path.find_first_of("*?[\\") == std::string::npos) return {};
+  file.path = workspace_.NewScratchFile();
+  if (symlink(real_path.c_str(), file.path.c_str()) == 0) return {};
+  return Fail(ErrorCode::kIo, "Cannot link to {} in the scratch folder", file.location.uri());
+}
+
+Result<std::vector<storage::HeldPath>> LocalFiles::OpenIn(Worker& worker) {
+  std::vector<storage::HeldPath> held = TARN_TRY(Fetch());
+  std::vector<std::filesystem::path> real_paths;
+  for (const auto& [file, path] : std::views::zip(files_ | std::views::values, held)) {
+    TARN_TRY(Place(file, *path));
+    real_paths.emplace_back(*path);
+  }
+  TARN_TRY(worker.Confine(real_paths));
   LayoutCache* cache = workspace_.parts().layouts;
   std::vector<LocalFile*> unknown;
   for (LocalFile& file : files_ | std::views::values) {
@@ -73,7 +111,7 @@ Status LocalFiles::OpenIn(Worker& worker) {
   for (const auto batch : unknown | std::views::chunk(kFootersAtOnce)) {
     TARN_TRY(ReadLayouts(worker, batch));
   }
-  return {};
+  return held;
 }
 
 Status LocalFiles::ReadLayouts(Worker& worker, std::span<LocalFile* const> files) const {

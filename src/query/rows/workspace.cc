@@ -156,7 +156,7 @@ Result<Prepared> Workspace::Bind(const Select& select, Tasks tasks, std::string_
   for (const auto& [scan, planned] : std::views::zip(select.scans, prepared.tasks)) {
     TARN_TRY(AddScanFiles(*this, *TARN_TRY(Find(scan.source)), planned, files));
   }
-  TARN_TRY(files.OpenIn(*prepared.worker));
+  prepared.files = TARN_TRY(files.OpenIn(*prepared.worker));
   prepared.sql = TARN_TRY(CheckedSql(*prepared.worker, select));
   std::string views;  // In one request, since each wakes three processes.
   for (const auto& [index, scan] : std::views::enumerate(select.scans)) {

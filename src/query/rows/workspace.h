@@ -67,6 +67,7 @@ Result<Select> ReadSelect(JsonObject json);
 
 // A confined worker in which a select's relations exist.
 struct Prepared {
+  std::vector<storage::HeldPath> files;  // Those that the worker reads.
   std::unique_ptr<Worker> worker;
   std::string sql;  // A checked SELECT of the select's rows, whose columns are `c0`, `c1`, …
   std::vector<std::vector<scan::FileTask>> tasks;  // For each scan.

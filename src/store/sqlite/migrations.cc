@@ -8,6 +8,7 @@
 #include "store/sqlite/bucket_schema.h"
 #include "store/sqlite/catalog_kind_schema.h"
 #include "store/sqlite/catalog_schema.h"
+#include "store/sqlite/catalog_storage_schema.h"
 #include "store/sqlite/dataproc_schema.h"
 #include "store/sqlite/identity_schema.h"
 #include "store/sqlite/job_schema.h"
@@ -15,9 +16,9 @@
 namespace tarn::store::sqlite {
 namespace {
 
-constexpr std::array kMigrations = {kCatalogSchema, kAccessSchema,      kIdentitySchema,
-                                    kBucketSchema,  kCatalogKindSchema, kJobSchema,
-                                    kDataprocSchema};
+constexpr std::array kMigrations = {kCatalogSchema,  kAccessSchema,        kIdentitySchema,
+                                    kBucketSchema,   kCatalogKindSchema,   kJobSchema,
+                                    kDataprocSchema, kCatalogStorageSchema};
 
 std::size_t ReadVersion(const Row& row) { return row.As<std::size_t>(0); }
 

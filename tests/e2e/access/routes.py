@@ -368,6 +368,9 @@ ADMIN = {
     f"DELETE {OWN_PROJECT}": Case(ADMINISTRATOR, lambda s: {"project": s.new_project()}),
     f"GET {OWN_PROJECT}/catalogs": Case(ADMINISTRATOR),
     f"POST {OWN_PROJECT}/catalogs": Case(ADMINISTRATOR, lambda _: {"body": {"name": fresh("c")}}),
+    f"PATCH {OWN_PROJECT}/catalogs/{{name}}": Case(
+        ADMINISTRATOR, lambda s: {"name": s.new_catalog(), "body": {"storage": {}}}
+    ),
     f"DELETE {OWN_PROJECT}/catalogs/{{name}}": Case(
         ADMINISTRATOR, lambda s: {"name": s.new_catalog()}
     ),

@@ -1,36 +1,16 @@
 """A real OpenID Connect provider, npm's oidc-provider, and signing in to it."""
 
-import hashlib
-import os
-import shutil
-import subprocess
 from pathlib import Path
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 import requests
 
-from rig.paths import ROOT, TOOLS
+from rig import node
 from rig.process import Process
 from support.rest import ok
 
-NODE_PROGRAMS = ROOT / ".pixi/envs/oidc/bin"
 SOURCE = Path(__file__).parent / "provider"
 CALLBACK = "http://127.0.0.1/back"
-
-
-def installed():
-    """The provider's script, beside the packages that its lock file names."""
-    digest = hashlib.sha256((SOURCE / "package-lock.json").read_bytes()).hexdigest()[:12]
-    folder = TOOLS / "node" / f"provider-{digest}"
-    shutil.copytree(SOURCE, folder, dirs_exist_ok=True)
-    if not (folder / "node_modules/.package-lock.json").exists():
-        subprocess.run(
-            [NODE_PROGRAMS / "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"],
-            cwd=folder,
-            env=os.environ | {"PATH": f"{NODE_PROGRAMS}{os.pathsep}{os.environ['PATH']}"},
-            check=True,
-        )
-    return folder / "provider.mjs"
 
 
 class Provider:
@@ -51,7 +31,8 @@ class Provider:
     def start(self, *keys):
         named = self.folder / "issuer"
         named.unlink(missing_ok=True)
-        command = [NODE_PROGRAMS / "node", installed(), str(urlsplit(self.issuer).port), *keys]
+        script = node.installed(SOURCE) / "provider.mjs"
+        command = [node.PROGRAMS / "node", script, str(urlsplit(self.issuer).port), *keys]
         self.process = Process(command, self.folder / "log")
         self.issuer = self.process.wait_for(
             "the provider", lambda: named.exists() and named.read_text()

@@ -32,7 +32,7 @@ class FaultyFiles final : public storage::ObjectStore {
     return disk_.Remove(location);
   }
   Result<bool> Exists(const Location& location) override { return disk_.Exists(location); }
-  Result<std::string> LocalPath(const Location& location) override {
+  Result<storage::HeldPath> LocalPath(const Location& location) override {
     return disk_.LocalPath(location);
   }
   bool KnownToExist(const Location& location) override { return disk_.KnownToExist(location); }

@@ -86,7 +86,7 @@ TEST_F(FenceTest, RefusesUnusableRoots) {
   Link("link", "data/private");
   EXPECT_THAT(Allow({"data/private/a"}), FailsWith(ErrorCode::kInvalidArgument, "private folder"));
   EXPECT_THAT(Allow({"link"}), FailsWith(ErrorCode::kInvalidArgument, "private folder"));
-  EXPECT_THAT(Fence::Make(std::vector<std::string>{"s3://bucket"}, Path("private")),
+  EXPECT_THAT(Fence::Make(std::vector<std::string>{"hdfs://bucket"}, Path("private")),
               FailsWith(ErrorCode::kUnsupported, "local disk"));
   EXPECT_THAT(Fence::Make(std::vector<std::string>{"relative"}, Path("private")),
               FailsWith(ErrorCode::kInvalidArgument, "absolute"));

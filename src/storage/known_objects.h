@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
-namespace tarn::buckets {
+namespace tarn::storage {
 
 // Remembers the URIs of some objects that exist. Thread-safe, and never waits for I/O.
 class KnownObjects {
@@ -48,4 +48,4 @@ class KnownObjects {
   std::unordered_set<std::string> uris_;
 };
 
-}  // namespace tarn::buckets
+}  // namespace tarn::storage

@@ -1,0 +1,2 @@
+find_package(AWSSDK CONFIG REQUIRED QUIET COMPONENTS s3)
+tarn_cloud_module(s3 ${AWSSDK_LINK_LIBRARIES})
