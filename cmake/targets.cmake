@@ -15,5 +15,5 @@ function(tarn_test name)
   target_link_libraries(${name}_test PRIVATE tarn_test_support ${ARGN})
   target_precompile_headers(${name}_test REUSE_FROM tarn_test_support)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 300)
+                       PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()

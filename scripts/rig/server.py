@@ -3,9 +3,9 @@
 import json
 import signal
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 from urllib.parse import urlsplit
 
 import requests
@@ -21,12 +21,19 @@ class Server:
     `launcher` is a command that sets up the server's process and then executes its arguments.
     """
 
-    def __init__(self, folder: Path, *flags: str, launcher: Sequence[str] = ()) -> None:
+    # Gives the --store of a server that names none.
+    new_store: ClassVar[Callable[[], str] | None] = None
+
+    def __init__(
+        self, folder: Path, *flags: str, launcher: Sequence[str] = (), warehouse: Path | None = None
+    ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
-        self.warehouse = folder / "warehouse"
+        self.warehouse = warehouse or folder / "warehouse"
         self.log = folder / "tarn.log"
         self.url = "http://127.0.0.1:0"
+        if Server.new_store and not any(flag.startswith("--store") for flag in flags):
+            flags = (*flags, "--store", Server.new_store())
         self._command = [*launcher, str(PROGRAM), "serve", "--data", str(self.data)]
         self._command += ["--warehouse", f"file://{self.warehouse}", *flags]
 
@@ -45,6 +52,10 @@ class Server:
     @property
     def iceberg_uri(self) -> str:
         return f"{self.url}/iceberg"
+
+    @property
+    def port(self) -> int:
+        return urlsplit(self.url).port or 0
 
     def start(self) -> None:
         self._address_file.unlink(missing_ok=True)

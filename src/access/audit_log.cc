@@ -60,13 +60,13 @@ Result<std::vector<store::ChangeRecord>> AuditLog::Read(const Principal& caller,
 
 Status AuditLog::Prune(const std::stop_token& stop) {
   const Timestamp cutoff = clock_.Now() - retention_;
-  TARN_TRY(store::PruneInSteps(store_, stop, [&](Transaction& tx, std::int64_t limit) {
+  TARN_TRY(store::PruneInSteps(store_, "changes", stop, [&](Transaction& tx, std::int64_t limit) {
     return store::PruneChanges(tx, cutoff, limit);
   }));
   const auto last = TARN_TRY(
       store_.Read([](Transaction& tx) { return store::FindDenialBehind(tx, kMaxStoredDenials); }));
   if (!last) return {};
-  return store::PruneInSteps(store_, stop, [&](Transaction& tx, std::int64_t limit) {
+  return store::PruneInSteps(store_, "denials", stop, [&](Transaction& tx, std::int64_t limit) {
     return store::PruneDenials(tx, *last, limit);
   });
 }

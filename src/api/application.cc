@@ -14,12 +14,16 @@
 #include "api/oauth/routes.h"
 #include "api/telemetry.h"
 #include "base/crypto.h"
+#include "base/log.h"
 #include "http/fetch.h"
 #include "jobs/service.h"
+#include "replicas/follower.h"
+#include "replicas/shared_disk.h"
 #include "storage/cloud/check.h"
 #include "storage/cloud/clouds.h"
 #include "storage/local_disk.h"
 #include "storage/schemes.h"
+#include "store/postgres/postgres_store.h"
 #include "store/sqlite/sqlite_store.h"
 
 namespace tarn::api {
@@ -31,16 +35,22 @@ class Application final : public http::Service {
   explicit Application(ApplicationOptions options) : options_(std::move(options)) {}
 
   Status Open() {
-    store_ = TARN_TRY(store::sqlite::OpenStore(private_dir() / "catalog.db"));
+    TARN_TRY(OpenStore());
     TARN_TRY(OpenAccess());
     TARN_TRY(OpenBuckets());
     TARN_TRY(OpenCatalog());
     sql_.emplace(metastore_->backend(), *planner_, options_.query, options_.home,
                  private_dir() / "queries");
     TARN_TRY(OpenJobs());
+    Gateway::CatchUp catch_up;
+    if (store_->peers().shared()) {
+      follower_.emplace(replicas::Follower::Parts{store_->peers(), *authorizer_, *identity_,
+                                                  *buckets_, *registry_, metastore_->entries()});
+      catch_up = [this] { return follower_->CatchUp(); };
+    }
     gateway_.emplace(
         AllRoutes(), [this](auto token, bool may_block) { return Authenticate(token, may_block); },
-        *audit_);
+        *audit_, std::move(catch_up));
     return {};
   }
 
@@ -60,6 +70,20 @@ class Application final : public http::Service {
  private:
   std::filesystem::path private_dir() const { return options_.data_dir / "private"; }
 
+  Status OpenStore() {
+    const std::filesystem::path file = store::sqlite::FileIn(private_dir());
+    if (!options_.store) {
+      store_ = TARN_TRY(store::sqlite::OpenStore(file));
+      return {};
+    }
+    if (std::error_code ignored; exists(file, ignored)) {
+      LogWarning("The catalog in {} is not served; `tarn move-store` moves it", file.string());
+    }
+    store_ = TARN_TRY(store::postgres::OpenStore(*options_.store, options_.data_dir));
+    shared_folders_.emplace(*store_);
+    return {};
+  }
+
   Status OpenAccess() {
     authorizer_ = TARN_TRY(access::Authorizer::Open(*store_));
     identity_ = TARN_TRY(access::Identity::Open(*store_, clock_, *authorizer_,
@@ -74,7 +98,13 @@ class Application final : public http::Service {
   }
 
   Status OpenBuckets() {
-    buckets_.emplace(*store_, clock_, *authorizer_, private_dir() / "blobs");
+    const std::filesystem::path folder = private_dir() / "blobs";
+    const auto check = [this, folder](bool writing) {
+      using enum replicas::SharedFolders::Use;
+      return shared_folders_ ? shared_folders_->RequireBlobs(folder, writing ? kWrite : kRead)
+                             : Status();
+    };
+    buckets_.emplace(*store_, clock_, *authorizer_, folder, check);
     TARN_TRY(buckets_->Open());
     buckets_->StartSweeping();
     clouds_.emplace(storage::CloudsOptions{
@@ -82,7 +112,6 @@ class Application final : public http::Service {
         .cache_folder = private_dir() / "file-cache",
         .cache_bytes = options_.file_cache_bytes,
         .settings_of = [this](Tenant tenant) { return registry_->StorageOf(tenant); }});
-    files_.emplace(disk_, buckets_->files(), *clouds_);
     return {};
   }
 
@@ -98,6 +127,9 @@ class Application final : public http::Service {
                                                .project_of_bucket = project_of,
                                                .check_warehouse = std::bind_front(
                                                    storage::CheckWarehouse, cloud_modules_)});
+    if (shared_folders_) shared_disk_.emplace(disk_, *shared_folders_, *registry_);
+    files_.emplace(shared_disk_ ? static_cast<storage::ObjectStore&>(*shared_disk_) : disk_,
+                   buckets_->files(), *clouds_);
     TARN_TRY(registry_->Open());
     metastore_.emplace(catalog::Backend{.store = *store_,
                                         .files = *files_,
@@ -146,6 +178,8 @@ class Application final : public http::Service {
     routes.append_range(admin::GroupRoutes(*groups_));
     routes.append_range(admin::AuditRoutes(*audit_));
     routes.push_back(admin::AuthorityRoute(options_.authority));
+    routes.push_back(admin::ChangesRoute(metastore_->backend()));
+    routes.push_back(admin::ReadinessRoute(*store_));
     routes.push_back(admin::MetricsRoute());
     routes.push_back(admin::IndexRoute(routes));
     return routes;
@@ -168,6 +202,7 @@ class Application final : public http::Service {
                                              .authorities = http::FindAuthorities().value_or("")};
   storage::LocalDisk disk_;
   std::unique_ptr<store::Store> store_;
+  std::optional<replicas::SharedFolders> shared_folders_;
   std::unique_ptr<access::Authorizer> authorizer_;
   std::unique_ptr<access::Identity> identity_;
   std::optional<access::Policies> policies_;
@@ -178,10 +213,12 @@ class Application final : public http::Service {
   std::optional<storage::Clouds> clouds_;
   std::optional<storage::SchemeRouter> files_;
   std::optional<catalog::Registry> registry_;
+  std::optional<replicas::SharedDisk> shared_disk_;
   std::optional<catalog::Metastore> metastore_;
   std::optional<scan::Planner> planner_;
   std::optional<query::Service> sql_;
   std::unique_ptr<jobs::Service> jobs_;
+  std::optional<replicas::Follower> follower_;
   std::optional<Gateway> gateway_;
 };
 

@@ -21,7 +21,8 @@ namespace tarn::api {
 
 // Paths are absolute.
 struct ApplicationOptions {
-  std::filesystem::path data_dir;  // Its private folder exists, and no other server uses it.
+  std::filesystem::path data_dir;    // Its private folder exists, and no other server uses it.
+  std::optional<std::string> store;  // PostgreSQL's URL; SQLite without one.
   std::string project;
   std::optional<std::string> warehouse;
   std::vector<std::string> allowed_locations;

@@ -58,6 +58,15 @@ http::Response WordIn(Dialect dialect, const auto&... cause) {
   std::unreachable();
 }
 
+// The caller is not known yet, so the cause stays in the log.
+http::Response OutOfReach(Dialect dialect) {
+  http::Response response =
+      WordIn(dialect,
+             Error{ErrorCode::kOverloaded, "The store is out of reach; the server's log says why"});
+  response.headers.emplace_back("Retry-After", "1");
+  return response;
+}
+
 // The server streams only a body that there is.
 Reply ReceiveWhole(const Route& route, const Exchange& exchange) {
   const std::unique_ptr<BodySink> sink = TARN_TRY(route.receive(exchange));
@@ -110,8 +119,9 @@ class Gateway::SinkReceiver final : public http::Receiver {
   std::unique_ptr<BodySink> sink_;
 };
 
-Gateway::Gateway(const Routes& routes, Authenticate authenticate, access::AuditLog& audit)
-    : authenticate_(std::move(authenticate)), audit_(audit) {
+Gateway::Gateway(const Routes& routes, Authenticate authenticate, access::AuditLog& audit,
+                 CatchUp catch_up)
+    : authenticate_(std::move(authenticate)), audit_(audit), catch_up_(std::move(catch_up)) {
   for (const Route& route : routes) {
     Check(!IsFor(route, Audience::kUndeclared));
     router_.Add(route.method, route.pattern, {route, route.method + " " + route.pattern},
@@ -126,7 +136,7 @@ std::optional<http::Response> Gateway::Screen(const http::Request& head) {
   Exchange exchange{.request = head};
   Admission route = Admit(exchange, /*on_worker=*/false);
   if (!route) return std::move(route).error();
-  return (*route)->shortcut ? (*route)->shortcut(exchange) : std::nullopt;
+  return (*route)->shortcut && !catch_up_ ? (*route)->shortcut(exchange) : std::nullopt;
 }
 
 http::Response Gateway::Serve(const http::Request& request) {
@@ -160,6 +170,12 @@ Gateway::Admission Gateway::Admit(Exchange& exchange, bool on_worker) {
   if (match) {
     exchange.params = std::move(match->params);
     request.notes.route = match->route->name;
+  }
+
+  // A stranger is still turned away before its body is read. Metrics matter most in an outage.
+  if (catch_up_ && !on_worker && BearerToken(request)) return std::unexpected(std::nullopt);
+  if (catch_up_ && on_worker && !catch_up_() && request.path != "/metrics") {
+    return std::unexpected(OutOfReach(dialect));
   }
 
   if (!match || !IsFor(*match->route, Audience::kPublic)) {

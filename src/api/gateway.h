@@ -21,8 +21,13 @@ class Gateway final : public http::Service, private PartServer {
   using Authenticate = std::function<std::optional<Result<access::Principal>>(
       std::optional<std::string_view> token, bool may_block)>;
 
+  // For a server that shares its store: brings its memory up to date, or fails. It blocks, so then
+  // nothing that rests on memory is answered on a network thread.
+  using CatchUp = std::function<Status()>;
+
   // Every route must declare what it needs.
-  Gateway(const Routes& routes, Authenticate authenticate, access::AuditLog& audit);
+  Gateway(const Routes& routes, Authenticate authenticate, access::AuditLog& audit,
+          CatchUp catch_up = nullptr);
 
   std::optional<http::Response> Screen(const http::Request& head) override;
   http::Response Serve(const http::Request& request) override;
@@ -52,6 +57,7 @@ class Gateway final : public http::Service, private PartServer {
   http::Router<NamedRoute> router_;
   Authenticate authenticate_;
   access::AuditLog& audit_;
+  CatchUp catch_up_;
 };
 
 }  // namespace tarn::api

@@ -24,17 +24,17 @@ std::string NewBlobId() { return Hex(RandomBytes(16)); }
 
 }  // namespace
 
-BlobWriter::BlobWriter(Blobs& blobs, std::string id, storage::Descriptor file, Digest digest,
-                       bool is_new)
+BlobWriter::BlobWriter(Blobs& blobs, ReservedBlob blob, storage::Descriptor file, Digest digest)
     : blobs_(blobs),
-      id_(std::move(id)),
+      id_(std::move(blob.id)),
+      run_(std::move(blob.run)),
       file_(std::move(file)),
       digest_(std::move(digest)),
-      is_new_(is_new),
+      is_new_(!run_.empty()),
       paced_(size() - (size() % kPaceBytes)) {}
 
 BlobWriter::~BlobWriter() {
-  if (is_new_) blobs_.Abandon(id_);
+  if (is_new_) blobs_.Abandon({id_, run_});
 }
 
 Status BlobWriter::Append(std::string_view bytes) {
@@ -76,29 +76,31 @@ Status BlobWriter::Commit(const store::Store::Work& work) {
 
   const bool was_new = std::exchange(is_new_, false);
   Status written = blobs_.store_.Write([&](Transaction& tx) -> Status {
-    if (was_new) TARN_TRY(store::ClaimBlob(tx, id_, blobs_.run_));
+    if (was_new) TARN_TRY(store::ClaimBlob(tx, id_, run_));
     return work(tx);
   });
   if (!written && written.error().code != ErrorCode::kCommitUnknown) is_new_ = was_new;
   return written;
 }
 
-Blobs::Blobs(store::Store& store, std::filesystem::path folder)
-    : store_(store), folder_(std::move(folder)), run_(NewBlobId()) {}
+Blobs::Blobs(store::Store& store, std::filesystem::path folder, FolderCheck check)
+    : store_(store), folder_(std::move(folder)), check_(std::move(check)), own_run_(NewBlobId()) {}
 
 Result<std::unique_ptr<BlobWriter>> Blobs::Create(Digest::Md5 md5) {
-  std::string id = TARN_TRY(TakeId());
-  Result<storage::Descriptor> file = folder_.Create(id);
+  TARN_TRY(CheckFolder(/*writing=*/true));
+  ReservedBlob blob = TARN_TRY(Take());
+  Result<storage::Descriptor> file = folder_.Create(blob.id);
   if (!file) {
-    Abandon(id);
+    Abandon(blob);
     return std::unexpected(file.error());
   }
   return std::unique_ptr<BlobWriter>(
-      new BlobWriter(*this, std::move(id), *std::move(file), Digest(md5), /*is_new=*/true));
+      new BlobWriter(*this, std::move(blob), *std::move(file), Digest(md5)));
 }
 
 Result<std::unique_ptr<BlobWriter>> Blobs::Resume(const std::string& id, std::uint64_t size,
                                                   std::optional<Digest> digest) {
+  TARN_TRY(CheckFolder(/*writing=*/true));
   storage::Descriptor file = TARN_TRY(folder_.Open(id, O_RDWR));
   if (!digest || digest->size() != size) {
     digest.emplace(Digest::Md5::kWith);
@@ -108,20 +110,32 @@ Result<std::unique_ptr<BlobWriter>> Blobs::Resume(const std::string& id, std::ui
     }));
   }
   return std::unique_ptr<BlobWriter>(
-      new BlobWriter(*this, id, std::move(file), *std::move(digest), /*is_new=*/false));
+      new BlobWriter(*this, {.id = id}, std::move(file), *std::move(digest)));
 }
 
 Result<BlobReader> Blobs::Open(const store::Contents& contents) const {
+  TARN_TRY(CheckFolder(/*writing=*/false));
   storage::Descriptor file = TARN_TRY(folder_.Open(contents.blob, O_RDONLY));
   return BlobReader(std::move(file), contents);
 }
 
+Result<std::string> Blobs::RealPath(const store::Contents& contents) const {
+  TARN_TRY(CheckFolder(/*writing=*/false));
+  return folder_.RealPath(contents.blob);
+}
+
 Status Blobs::Reclaim(const std::stop_token& stop) {
+  const auto only_run = store_.peers().shared() ? std::nullopt : std::optional(own_run_);
+  std::unique_ptr<store::Lease> lease;
   Status outcome;
   for (std::string after; !stop.stop_requested();) {
-    std::vector<std::string> ids = TARN_TRY(store_.Read(
-        [&](Transaction& tx) { return store::ListGarbage(tx, run_, after, kBlobsPerReclaim); }));
+    std::vector<std::string> ids = TARN_TRY(store_.Read([&](Transaction& tx) {
+      return store::ListGarbage(tx, only_run, after, kBlobsPerReclaim);
+    }));
     if (ids.empty()) break;
+    TARN_TRY(CheckFolder(/*writing=*/false));
+    if (!lease) lease = TARN_TRY(store_.peers().TryLease("sweep blobs"));
+    if (!lease || !lease->IsHeld()) break;
     after = ids.back();
     std::erase_if(ids, [&](const std::string& id) {
       const Status removed = folder_.Remove(id);
@@ -141,32 +155,39 @@ Status Blobs::Forget(std::span<const std::string> removed) {
   });
 }
 
-Result<std::string> Blobs::TakeId() {
+std::string Blobs::Run() const {
+  return store_.peers().shared() ? store_.peers().self() : own_run_;
+}
+
+Result<ReservedBlob> Blobs::Take() {
   const std::scoped_lock lock(mutex_);
+  const std::string run = Run();
+  // A server that the others gave up for dead has lost its reservations.
+  while (!reserved_.empty() && reserved_.back().run != run) reserved_.pop_back();
   if (reserved_.empty()) {
-    std::vector<std::string> ids(kIdsPerReservation);
-    std::ranges::generate(ids, NewBlobId);
+    std::vector<ReservedBlob> blobs(kIdsPerReservation);
+    std::ranges::generate(blobs, [&] { return ReservedBlob{NewBlobId(), run}; });
     const Status written = store_.Write([&](Transaction& tx) -> Status {
-      for (const std::string& id : ids) TARN_TRY(store::ReserveBlob(tx, id, run_));
+      for (const ReservedBlob& blob : blobs) TARN_TRY(store::ReserveBlob(tx, blob.id, run));
       return {};
     });
     // Even if its outcome is unknown, nothing that the caller asked for has happened.
     if (!written) return Fail(ErrorCode::kIo, "{}", written.error().message);
-    reserved_ = std::move(ids);
+    reserved_ = std::move(blobs);
   }
-  std::string id = std::move(reserved_.back());
+  ReservedBlob blob = std::move(reserved_.back());
   reserved_.pop_back();
-  return id;
+  return blob;
 }
 
 // The reservation stands, so this works while the store does not.
-void Blobs::Abandon(const std::string& id) {
-  if (const Status removed = folder_.Remove(id); !removed) {
+void Blobs::Abandon(const ReservedBlob& blob) {
+  if (const Status removed = folder_.Remove(blob.id); !removed) {
     LogWarning("garbage stays until the next start: {}", removed.error().message);
     return;
   }
   const std::scoped_lock lock(mutex_);
-  reserved_.push_back(id);
+  reserved_.push_back(blob);
 }
 
 }  // namespace tarn::buckets

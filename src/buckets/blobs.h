@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -21,6 +22,14 @@ namespace tarn::buckets {
 // A large blob stops growing when the disk has less left, so that the store can still record the
 // deletions that make room.
 constexpr std::uint64_t kSpareDiskBytes = 64 * kMiB;
+
+// Fails unless the blobs' folder may be used, to read or to write.
+using FolderCheck = std::function<Status(bool writing)>;
+
+struct ReservedBlob {
+  std::string id;
+  std::string run;  // Empty for one that has been committed.
+};
 
 class Blobs;
 
@@ -46,12 +55,13 @@ class BlobWriter {
 
  private:
   friend Blobs;
-  BlobWriter(Blobs& blobs, std::string id, storage::Descriptor file, Digest digest, bool is_new);
+  BlobWriter(Blobs& blobs, ReservedBlob blob, storage::Descriptor file, Digest digest);
 
   Status Pace();
 
   Blobs& blobs_;
   const std::string id_;
+  const std::string run_;
   const storage::Descriptor file_;
   Digest digest_;
   bool is_new_;          // Only its reservation knows of it.
@@ -63,7 +73,7 @@ class BlobWriter {
 // new object costs one transaction. Thread-safe; not for use inside a transaction.
 class Blobs {
  public:
-  Blobs(store::Store& store, std::filesystem::path folder);
+  Blobs(store::Store& store, std::filesystem::path folder, FolderCheck check = nullptr);
 
   Result<std::unique_ptr<BlobWriter>> Create(Digest::Md5 md5 = Digest::Md5::kWith);
 
@@ -75,7 +85,7 @@ class Blobs {
   // Fails with kNotFound if the blob has been reclaimed.
   Result<BlobReader> Open(const store::Contents& contents) const;
 
-  const BlobFolder& folder() const { return folder_; }
+  Result<std::string> RealPath(const store::Contents& contents) const;
 
   // Removes all garbage. One file that cannot be removed does not hold up the others.
   Status Reclaim(const std::stop_token& stop);
@@ -83,15 +93,18 @@ class Blobs {
  private:
   friend BlobWriter;
 
-  Result<std::string> TakeId();
-  void Abandon(const std::string& id);
+  Status CheckFolder(bool writing) const { return check_ ? check_(writing) : Status(); }
+  std::string Run() const;
+  Result<ReservedBlob> Take();
+  void Abandon(const ReservedBlob& blob);
   Status Forget(std::span<const std::string> removed);
 
   store::Store& store_;
   BlobFolder folder_;
-  const std::string run_;
+  const FolderCheck check_;
+  const std::string own_run_;
   std::mutex mutex_;
-  std::vector<std::string> reserved_;  // Those that have no file.
+  std::vector<ReservedBlob> reserved_;  // Those that have no file.
 };
 
 }  // namespace tarn::buckets

@@ -23,8 +23,11 @@ class Buckets {
  public:
   explicit Buckets(const Backend& backend) : backend_(backend) {}
 
-  // Call it once, before anything else.
-  Status Open() { return Reload(); }
+  // Reads the buckets' names. Call it before anything else, and when another server changes them.
+  Status Refresh() {
+    const std::scoped_lock changing(change_mutex_);
+    return Reload();
+  }
 
   // Never waits for the store.
   std::optional<std::string> ProjectOf(std::string_view bucket) const;

@@ -92,8 +92,17 @@ Status ChunkWriter::CheckBounds() const {
   return {};
 }
 
+Status ChunkWriter::HoldLease() {
+  if (!lease_) lease_ = desk_->lease.lock();
+  if (!lease_) lease_ = TARN_TRY(backend_.store.peers().TryLease("upload " + upload_.key));
+  desk_->lease = lease_;
+  if (lease_ && lease_->IsHeld()) return {};
+  return Fail(ErrorCode::kOverloaded, "Another replica is taking a chunk of this upload");
+}
+
 // The upload is read again, since the request that had the turn may have moved it on.
 Status ChunkWriter::HoldTurn() {
+  TARN_TRY(HoldLease());
   if (turn_ == desk_->turn) return {};
   if (turn_) return Fail(ErrorCode::kCommitConflict, "A later request has taken over the upload");
   std::optional<store::UploadRecord> upload = TARN_TRY(backend_.store.Read(

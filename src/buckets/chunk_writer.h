@@ -33,8 +33,9 @@ struct Progress {
 struct UploadDesk {
   std::mutex mutex;
   std::uint64_t turn = 0;
-  std::optional<Digest> digest;  // Of the bytes received, to save reading them again.
-  bool recent = true;            // Guarded by the owner of the desks.
+  std::optional<Digest> digest;       // Of the bytes received, to save reading them again.
+  std::weak_ptr<store::Lease> lease;  // Keeps other servers from the blob meanwhile.
+  bool recent = true;                 // Guarded by the owner of the desks.
 };
 
 std::unexpected<Error> NoSuchUpload();
@@ -53,7 +54,8 @@ class ChunkWriter {
   ChunkWriter& operator=(const ChunkWriter&) = delete;
   ~ChunkWriter();
 
-  // Both fail with kCommitConflict once a later request has the turn.
+  // Both fail with kCommitConflict once a later request has the turn, and with kOverloaded
+  // while one to another server has.
   Status Append(std::string_view bytes);
 
   // Makes the object if all of it is here. If that is refused, the upload is over.
@@ -65,6 +67,7 @@ class ChunkWriter {
 
   Status Adopt(store::UploadRecord upload);
   Status CheckBounds() const;
+  Status HoldLease();
   Status HoldTurn();
   Status Write(std::string_view bytes);
   Status Save();
@@ -78,6 +81,7 @@ class ChunkWriter {
   const Chunk chunk_;
   store::UploadRecord upload_;
   std::uint64_t position_;  // In the object, of the request's next byte.
+  std::shared_ptr<store::Lease> lease_;
   std::optional<std::uint64_t> turn_;
   std::unique_ptr<BlobWriter> blob_;  // Set with the turn, unless the upload is finished.
   bool worth_saving_ = false;

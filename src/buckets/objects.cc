@@ -55,7 +55,7 @@ Result<OpenObject> Objects::Open(const Principal& caller, const Selector& select
 }
 
 Result<std::string> Objects::BlobPath(const ObjectRecord& object) const {
-  return backend_.blobs.folder().RealPath(object.contents.blob);
+  return backend_.blobs.RealPath(object.contents);
 }
 
 // A blob may be reclaimed between the reading of its row and the opening of its file. The row has

@@ -12,8 +12,8 @@ constexpr std::chrono::seconds kSweepInterval{2};
 }  // namespace
 
 Service::Service(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
-                 std::filesystem::path folder)
-    : blobs_(store, std::move(folder)),
+                 std::filesystem::path folder, FolderCheck check)
+    : blobs_(store, std::move(folder), std::move(check)),
       backend_{.store = store,
                .clock = clock,
                .authorizer = authorizer,
@@ -26,6 +26,11 @@ void Service::StartSweeping() {
     if (!swept && !failing) LogWarning("cannot reclaim space: {}", swept.error().message);
     failing = !swept;
   });
+}
+
+void Service::ForgetObjects(const store::News& news) {
+  if (news.incomplete) known_.Clear();
+  for (const std::string& uri : news.removed_objects) known_.Remove(uri);
 }
 
 // On a full disk the first step may fail, and the second is the cure.

@@ -19,16 +19,18 @@ class Service {
  public:
   // Blobs go in `folder`, whose parent must exist.
   Service(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
-          std::filesystem::path folder);
+          std::filesystem::path folder, FolderCheck check = nullptr);
 
   // Call it once, before anything else.
-  Status Open() { return buckets_.Open(); }
+  Status Open() { return buckets_.Refresh(); }
 
   // From now on, Sweep runs by itself every few seconds.
   void StartSweeping();
 
   // Ends the uploads that have expired, and removes the blobs that nothing needs.
   Status Sweep(const std::stop_token& stop = {});
+
+  void ForgetObjects(const store::News& news);
 
   Buckets& buckets() { return buckets_; }
   Objects& objects() { return objects_; }

@@ -68,9 +68,9 @@ Status Uploads::DeleteExpired(const std::stop_token& stop) {
   const Timestamp now = backend_.clock.Now();
   const auto any = [&](Transaction& tx) { return store::HasExpiredUploads(tx, now); };
   if (!TARN_TRY(backend_.store.Read(any))) return {};
-  return store::PruneInSteps(backend_.store, stop, [&](Transaction& tx, std::int64_t limit) {
-    return store::PruneUploads(tx, now, limit);
-  });
+  return store::PruneInSteps(
+      backend_.store, "uploads", stop,
+      [&](Transaction& tx, std::int64_t limit) { return store::PruneUploads(tx, now, limit); });
 }
 
 // An idle desk only saves reading the blob again. One that was used since the last tidying stays.

@@ -9,6 +9,7 @@
 #include "catalog/locations.h"
 #include "catalog/metadata_cleanup.h"
 #include "catalog/metadata_files.h"
+#include "catalog/race.h"
 
 namespace tarn::catalog {
 namespace {
@@ -39,7 +40,11 @@ struct Amender::Step {
 
 Result<EntryPtr> Amender::Amend(const Call& call, EntryKind kind, const EntryName& name,
                                 const std::optional<std::string>& tag, const Plan& plan) {
-  Result<EntryPtr> result = Attempt(call, kind, name, tag, plan);
+  Result<EntryPtr> result = UntilSwapped([&](bool& lost) {
+    Result<EntryPtr> outcome = Attempt(call, kind, name, tag, plan);
+    lost = FailedWith(outcome, ErrorCode::kCommitConflict) && backend_.store.peers().shared();
+    return outcome;
+  });
   if (result || !IsRefusal(result.error().code)) return result;
   // On a refusal the client deletes its file, which the first copy has made part of the table.
   if (const auto file = TARN_TRY(journal_.FindLanded(call))) {
@@ -114,7 +119,7 @@ Status Amender::Require(const Step& step, const access::Permission& permission) 
 
 Result<EntryPtr> Amender::Publish(const Call& call, Revision revision) {
   const Change change{.action = ActionOn(KindOf(revision.metadata), "commit"),
-                      .name = Display(revision.name),
+                      .name = revision.name,
                       .detail = revision.file,
                       .unique = revision.registered};
   std::vector<Revision> revisions;

@@ -7,6 +7,7 @@
 #include "base/metrics.h"
 #include "catalog/locations.h"
 #include "catalog/metadata_cleanup.h"
+#include "catalog/race.h"
 
 namespace tarn::catalog {
 namespace {
@@ -21,10 +22,11 @@ std::string QueueKey(const Call& call, EntryKind kind, const EntryName& name) {
   return call.catalog->KeyOf(name).append(Display(kind));
 }
 
-Change ChangeOf(const NamedCommit& change, const std::string& file) {
+Change ChangeOf(const NamedCommit& change, const Draft& draft, const std::string& file) {
   return {.action = ActionOn(KindOf(change.commit), IsCreate(change.commit) ? "create" : "commit"),
-          .name = Display(change.name),
+          .name = change.name,
           .detail = file,
+          .scope = draft.base() ? std::optional(draft.base()->scope) : std::nullopt,
           .unique = IsUnique(change.commit)};
 }
 
@@ -86,12 +88,15 @@ Result<EntryPtr> Committer::CommitOne(const Call& call, const NamedCommit& chang
 Result<EntryPtr> Committer::CommitInTurn(const Call& call, const EntryName& name,
                                          const Build& build) {
   const auto guard = entries_.Lock(call, name);
-  const EntryPtr current = TARN_TRY(entries_.LoadLocked(call, EntryKind::kTable, name));
-  iceberg::TableCommit commit = TARN_TRY(build(*current));
-  const NamedCommit change{.name = name, .commit = std::move(commit)};
-  Job job{.call = call, .change = change};
-  RunBatch(std::array{&job});
-  return std::move(job.result);
+  return UntilSwapped([&](bool& lost) -> Result<EntryPtr> {
+    const EntryPtr current = TARN_TRY(entries_.LoadLocked(call, EntryKind::kTable, name));
+    iceberg::TableCommit commit = TARN_TRY(build(*current));
+    const NamedCommit change{.name = name, .commit = std::move(commit)};
+    Job job{.call = call, .change = change};
+    RunBatch(std::array{&job});
+    lost = FailedWith(job.result, ErrorCode::kCommitConflict) && backend_.store.peers().shared();
+    return std::move(job.result);
+  });
 }
 
 Status Committer::CommitAll(const Call& call, std::span<const NamedCommit> changes) {
@@ -131,7 +136,11 @@ Result<EntryPtr> Committer::Enqueue(const Call& call, const NamedCommit& change)
 }
 
 void Committer::RunBatch(std::span<Job* const> jobs) {
-  const Result<EntryPtr> outcome = PublishBatch(jobs);
+  const Result<EntryPtr> outcome = UntilSwapped([&](bool& lost) {
+    Result<EntryPtr> published = PublishBatch(jobs);
+    lost = FailedWith(published, ErrorCode::kCommitConflict);
+    return published;
+  });
   if (Refused(outcome) && jobs.size() > 1) {
     // Some commit is at fault, or needs checks of its own. It must not take the others with it.
     for (Job* const& job : jobs) RunBatch(std::span(&job, 1));
@@ -155,7 +164,8 @@ Result<EntryPtr> Committer::PublishBatch(std::span<Job* const> jobs) {
     for (const Job* job : jobs) {
       if (!job->changed) continue;
       if (*job->changed && job->only_once) TARN_TRY(Journal::RequireNew(tx, job->call));
-      if (*job->changed) TARN_TRY(journal_.Log(tx, job->call, ChangeOf(job->change, files[0])));
+      if (*job->changed)
+        TARN_TRY(journal_.Log(tx, job->call, ChangeOf(job->change, draft, files[0])));
       TARN_TRY(journal_.KeepReceipt(tx, job->call, files[0]));
     }
     return {};
@@ -168,6 +178,12 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
   std::vector<EntryName> names;
   for (const NamedCommit& change : changes) names.push_back(change.name);
   const auto guard = entries_.Lock(call, names);
+  return UntilSwapped([&](bool& lost) { return TransactOnce(call, changes, lost); });
+}
+
+Result<std::vector<EntryPtr>> Committer::TransactOnce(const Call& call,
+                                                      std::span<const NamedCommit> changes,
+                                                      bool& lost) {
   const bool only_once = std::ranges::any_of(changes, IsUnique, &NamedCommit::commit);
   const auto require_new = [&](store::Transaction& tx) { return Journal::RequireNew(tx, call); };
   if (only_once) TARN_TRY(backend_.store.Read(require_new));
@@ -189,11 +205,13 @@ Result<std::vector<EntryPtr>> Committer::Transact(const Call& call,
   const auto record = [&](store::Transaction& tx, std::span<const std::string> files) -> Status {
     if (only_once) TARN_TRY(require_new(tx));
     for (const auto& [change, draft] : applied) {
-      TARN_TRY(journal_.Log(tx, call, ChangeOf(*change, files[draft])));
+      TARN_TRY(journal_.Log(tx, call, ChangeOf(*change, drafts[draft], files[draft])));
     }
     return journal_.KeepReceipt(tx, call, files[0]);
   };
-  return Publish(call, drafts, record);
+  Result<std::vector<EntryPtr>> published = Publish(call, drafts, record);
+  lost = FailedWith(published, ErrorCode::kCommitConflict);
+  return published;
 }
 
 // A commit that creates its table comes back applied.

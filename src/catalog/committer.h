@@ -33,7 +33,7 @@ class Committer {
   Result<EntryPtr> CommitOne(const Call& call, const NamedCommit& change);
 
   // Commits what `build` makes of a table's current version. The table's other commits wait
-  // meanwhile, so this one cannot lose a race.
+  // meanwhile. If one at another server gets in first, `build` is called again.
   using Build = std::function<Result<iceberg::TableCommit>(const Entry& current)>;
   Result<EntryPtr> CommitInTurn(const Call& call, const EntryName& name, const Build& build);
 
@@ -51,6 +51,8 @@ class Committer {
   Result<EntryPtr> PublishBatch(std::span<Job* const> jobs);
 
   Result<std::vector<EntryPtr>> Transact(const Call& call, std::span<const NamedCommit> changes);
+  Result<std::vector<EntryPtr>> TransactOnce(const Call& call, std::span<const NamedCommit> changes,
+                                             bool& lost);
   Result<Draft> Begin(const Call& call, const NamedCommit& change);
   Result<bool> Apply(Draft& draft, const Call& call, const NamedCommit& change) const;
 

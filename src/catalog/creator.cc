@@ -33,7 +33,7 @@ Result<EntryPtr> Creator::Add(const Call& call, EntryKind kind, const EntryName&
     std::vector<Revision> revisions;
     revisions.push_back(TARN_TRY(prepare()));
     const Change change{
-        .action = ActionOn(kind, verb), .name = Display(name), .detail = revisions.front().file};
+        .action = ActionOn(kind, verb), .name = name, .detail = revisions.front().file};
     const auto record = [&](store::Transaction& tx) -> Status {
       TARN_TRY(journal_.Log(tx, call, change));
       return journal_.KeepReceipt(tx, call, change.detail);

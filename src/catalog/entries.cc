@@ -21,7 +21,13 @@ Result<EntryPtr> Entries::Load(const Call& call, EntryKind kind, const EntryName
   const auto guard = Lock(call, name);
   EntryPtr entry = TARN_TRY(LoadLocked(call, kind, name));
   if (TARN_TRY(IsThere(backend_.files, entry->file))) return entry;
-  return MissingMetadataFile(entry->record.metadata_location);
+  // Or else another server's.
+  if (TARN_TRY(Resolve(call, kind, name)).record.metadata_location ==
+      entry->record.metadata_location) {
+    return MissingMetadataFile(entry->record.metadata_location);
+  }
+  Forget(call, std::span(&name, 1));
+  return LoadLocked(call, kind, name);
 }
 
 EntryPtr Entries::LoadIfCached(const Call& call, EntryKind kind, const EntryName& name) {
@@ -57,16 +63,17 @@ KeyedMutex::Guard Entries::Lock(const Call& call, std::span<const EntryName> nam
 
 Result<EntryPtr> Entries::LoadLocked(const Call& call, EntryKind kind, const EntryName& name) {
   if (EntryPtr entry = Cached(call, kind, name)) return entry;
-  EntryPtr entry = TARN_TRY(Read(*call.catalog, TARN_TRY(Resolve(call, kind, name))));
+  const EntryCache::Moment since = cache_.Now();
+  EntryPtr entry = TARN_TRY(ReadCurrent(call, kind, name));
   kCacheMisses.Add();
-  cache_.Set({{.key = call.catalog->KeyOf(name), .entry = entry}});
+  cache_.Set({{.key = call.catalog->KeyOf(name), .entry = entry}}, since);
   return entry;
 }
 
 void Entries::Forget(const Call& call, std::span<const EntryName> names) {
   std::vector<EntryCache::Item> items;
   for (const EntryName& name : names) items.push_back({.key = call.catalog->KeyOf(name)});
-  cache_.Set(std::move(items));
+  cache_.Set(std::move(items), cache_.Now());
 }
 
 EntryPtr Entries::Cached(const Call& call, EntryKind kind, const EntryName& name) {
@@ -81,6 +88,17 @@ Result<FoundEntry> Entries::Resolve(const Call& call, EntryKind kind, const Entr
   return backend_.store.Read([&](store::Transaction& tx) {
     return Resolver(backend_, tx, call).Entry(kind, name, access::kTablesGet);
   });
+}
+
+// Another server's commit may remove the file between the two steps.
+Result<EntryPtr> Entries::ReadCurrent(const Call& call, EntryKind kind, const EntryName& name) {
+  for (FoundEntry found = TARN_TRY(Resolve(call, kind, name));;) {
+    const std::string file = found.record.metadata_location;
+    Result<EntryPtr> entry = Read(*call.catalog, std::move(found));
+    if (!FailedWith(entry, ErrorCode::kNotFound)) return entry;
+    found = TARN_TRY(Resolve(call, kind, name));
+    if (found.record.metadata_location == file) return entry;
+  }
 }
 
 Result<EntryPtr> Entries::Read(const Catalog& catalog, FoundEntry found) {

@@ -41,14 +41,20 @@ class Entries {
     return Lock(call, std::span(&name, 1));
   }
 
+  void Follow(const store::News& news) { cache_.Follow(news); }
+  EntryCache::Moment Now() { return cache_.Now(); }
+
   // These need the locks of the names concerned.
   Result<EntryPtr> LoadLocked(const Call& call, EntryKind kind, const EntryName& name);
-  void Remember(std::vector<EntryCache::Item> items) { cache_.Set(std::move(items)); }
+  void Remember(std::vector<EntryCache::Item> items, EntryCache::Moment since) {
+    cache_.Set(std::move(items), since);
+  }
   void Forget(const Call& call, std::span<const EntryName> names);
 
  private:
   EntryPtr Cached(const Call& call, EntryKind kind, const EntryName& name);
   Result<FoundEntry> Resolve(const Call& call, EntryKind kind, const EntryName& name);
+  Result<EntryPtr> ReadCurrent(const Call& call, EntryKind kind, const EntryName& name);
   Result<EntryPtr> Read(const Catalog& catalog, FoundEntry found);
 
   const Backend& backend_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <deque>
 #include <list>
 #include <mutex>
 #include <string>
@@ -9,6 +11,7 @@
 #include <vector>
 
 #include "catalog/entry.h"
+#include "store/peers.h"
 
 namespace tarn::catalog {
 
@@ -27,12 +30,20 @@ class EntryCache {
   // Null if absent.
   EntryPtr Find(std::string_view key);
 
-  // Readers see all of the items or none.
-  void Set(std::vector<Item> items);
+  // Take one before reading or writing the store, for the Set that follows.
+  enum class Moment : std::uint64_t {};
+  Moment Now();
+
+  // Readers see all of the items or none. One that news has outdated `since` is forgotten instead.
+  void Set(std::vector<Item> items, Moment since);
+
+  // Forgets what other servers have changed.
+  void Follow(const store::News& news);
 
  private:
   using Items = std::list<Item>;
 
+  bool IsOutdated(const Entry& entry, Moment since) const;
   void MoveOut(Items::iterator item, Items& out);
 
   const std::size_t max_bytes_;
@@ -41,6 +52,9 @@ class EntryCache {
   std::size_t untrimmed_bytes_ = 0;  // Evicted since memory was last given back to the system.
   Items items_;                      // Most recently used first.
   std::unordered_map<std::string_view, Items::iterator> index_;
+  std::unordered_multimap<store::EntryId, Items::iterator> by_id_;
+  std::uint64_t heard_ = 0;                // Counts news.
+  std::deque<store::News::Entry> recent_;  // The last of it, with no gaps.
 };
 
 }  // namespace tarn::catalog

@@ -16,9 +16,10 @@ Status Sweep(const Backend& backend, const std::stop_token& stop) {
   TARN_TRY(RunPurges(backend, stop));
   // Twice the promise, for clocks that disagree and requests in transit.
   const Timestamp cutoff = backend.clock.Now() - (2 * kIdempotencyKeyLifetime);
-  return store::PruneInSteps(backend.store, stop, [&](store::Transaction& tx, std::int64_t limit) {
-    return store::PruneReceipts(tx, cutoff, limit);
-  });
+  return store::PruneInSteps(backend.store, "receipts", stop,
+                             [&](store::Transaction& tx, std::int64_t limit) {
+                               return store::PruneReceipts(tx, cutoff, limit);
+                             });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "catalog/journal.h"
 
+#include "catalog/resolve.h"
 #include "store/changes.h"
 
 namespace tarn::catalog {
@@ -11,6 +12,26 @@ Result<std::optional<std::string>> LandedDetail(store::Transaction& tx, const Ca
   return change->detail;
 }
 
+store::ChangeSubject SubjectOf(const EntryName& name, access::Scope scope) {
+  return {name.space, name.name, std::move(scope.namespaces), scope.entry};
+}
+
+Result<std::vector<store::ChangeSubject>> SubjectsOf(const Change& change,
+                                                     const Resolver& resolver) {
+  if (const auto* space = std::get_if<NamespaceName>(&change.name)) {
+    NamespacePath path = TARN_TRY(resolver.Trace(*space));
+    return std::vector<store::ChangeSubject>{
+        {.space = *space, .namespace_ids = std::move(path.scope.namespaces)}};
+  }
+  const auto& name = std::get<EntryName>(change.name);
+  std::vector<store::ChangeSubject> subjects;
+  subjects.push_back(
+      SubjectOf(name, change.scope ? *change.scope : TARN_TRY(resolver.Trace(name)).scope()));
+  if (const auto& to = change.new_name)
+    subjects.push_back(SubjectOf(*to, TARN_TRY(resolver.Trace(*to)).scope()));
+  return subjects;
+}
+
 }  // namespace
 
 std::string ActionOn(EntryKind kind, std::string_view verb) {
@@ -18,14 +39,17 @@ std::string ActionOn(EntryKind kind, std::string_view verb) {
 }
 
 Status Journal::Log(store::Transaction& tx, const Call& call, const Change& change) const {
+  auto subjects = TARN_TRY(SubjectsOf(change, Resolver(backend_, tx, call)));
+  const std::string name = std::visit([](const auto& each) { return Display(each); }, change.name);
   return store::AppendChange(
       tx, {.at = backend_.clock.Now(),
            .principal = call.caller.email,
            .project = call.catalog->project,
            .action = change.action,
-           .resource = call.catalog->Prefix() + "/" + change.name,
+           .resource = call.catalog->Prefix() + "/" + name,
            .detail = change.detail,
-           .fingerprint = change.unique ? std::optional(call.fingerprint) : std::nullopt});
+           .fingerprint = change.unique ? std::optional(call.fingerprint) : std::nullopt,
+           .subjects = std::move(subjects)});
 }
 
 Status Journal::KeepReceipt(store::Transaction& tx, const Call& call, std::string_view body) const {
@@ -38,7 +62,7 @@ Result<std::optional<std::string>> Journal::FindLanded(const Call& call) const {
 
 Status Journal::RequireNew(store::Transaction& tx, const Call& call) {
   if (!TARN_TRY(LandedDetail(tx, call))) return {};
-  return Fail(ErrorCode::kCommitConflict, "This request has landed before");
+  return Fail(ErrorCode::kAlreadyExists, "This request has landed before");
 }
 
 Result<std::optional<store::ReceiptRecord>> Journal::FindReceipt(const Call& call,
@@ -51,13 +75,23 @@ Result<std::optional<store::ReceiptRecord>> Journal::FindReceipt(const Call& cal
   return receipt;
 }
 
-// A refusal that cannot be kept becomes a fault: a delayed copy of the request might otherwise
+// Keeps a refusal, or gives the receipt of a copy that another server has answered meanwhile. A
+// refusal that cannot be kept becomes a fault: a delayed copy of the request might otherwise
 // succeed after the client has cleaned up.
-Status Journal::KeepRefusal(const Call& call, const Error& error) const {
+Result<std::optional<store::ReceiptRecord>> Journal::Conclude(const Call& call,
+                                                              std::string_view key,
+                                                              const Error& error) const {
   // A denial is not final, since a grant changes it, and must not let a stranger fill the store.
-  if (!IsRefusal(error.code) || error.code == ErrorCode::kForbidden) return {};
-  return backend_.store.Write(
-      [&](store::Transaction& tx) { return Keep(tx, call, error.code, error.message); });
+  if (error.code == ErrorCode::kForbidden || error.code == ErrorCode::kCommitUnknown)
+    return std::nullopt;
+  const Status kept = !IsRefusal(error.code) ? std::unexpected(error)
+                                             : backend_.store.Write([&](store::Transaction& tx) {
+                                                 return Keep(tx, call, error.code, error.message);
+                                               });
+  if (kept) return std::nullopt;
+  auto receipt = FindReceipt(call, key).value_or(std::nullopt);
+  if (!receipt) return std::unexpected(kept.error());
+  return receipt;
 }
 
 Status Journal::Keep(store::Transaction& tx, const Call& call, std::optional<ErrorCode> refusal,

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 
 #include "base/keyed_mutex.h"
 #include "catalog/backend.h"
@@ -18,8 +19,10 @@ constexpr std::chrono::minutes kIdempotencyKeyLifetime{30};
 
 struct Change {
   std::string action;
-  std::string name;
+  std::variant<NamespaceName, EntryName> name;
   std::string detail;
+  std::optional<EntryName> new_name;
+  std::optional<access::Scope> scope;  // Saves looking the name up.
   // The request held an id made up for it, a snapshot's or a table's, so an equal request can only
   // be the same one sent again.
   bool unique = false;
@@ -40,13 +43,15 @@ class Journal {
   std::invoke_result_t<Run> Once(const Call& call, const Run& run, const Replay& replay) {
     if (!call.idempotency_key) return run();
     const auto guard = keys_.Lock({call.caller.email + " " + *call.idempotency_key});
-    if (const auto receipt = TARN_TRY(FindReceipt(call, *call.idempotency_key))) {
-      if (receipt->refusal) return std::unexpected(Error{*receipt->refusal, receipt->body});
-      return replay(receipt->body);
+    auto receipt = TARN_TRY(FindReceipt(call, *call.idempotency_key));
+    if (!receipt) {
+      auto result = run();
+      if (result) return result;
+      receipt = TARN_TRY(Conclude(call, *call.idempotency_key, result.error()));
+      if (!receipt) return result;
     }
-    auto result = run();
-    if (!result) TARN_TRY(KeepRefusal(call, result.error()));
-    return result;
+    if (receipt->refusal) return std::unexpected(Error{*receipt->refusal, receipt->body});
+    return replay(receipt->body);
   }
 
   // For a call whose success says nothing more.
@@ -69,7 +74,8 @@ class Journal {
  private:
   Result<std::optional<store::ReceiptRecord>> FindReceipt(const Call& call,
                                                           std::string_view key) const;
-  Status KeepRefusal(const Call& call, const Error& error) const;
+  Result<std::optional<store::ReceiptRecord>> Conclude(const Call& call, std::string_view key,
+                                                       const Error& error) const;
   Status Keep(store::Transaction& tx, const Call& call, std::optional<ErrorCode> refusal,
               std::string_view body) const;
 

@@ -125,8 +125,7 @@ Status Namespaces::Insert(Transaction& tx, const Call& call, const NamespaceName
     path.scope.namespaces.push_back(id);
     if (!owned) owned = path.scope;
     path.spelling.push_back(level);
-    TARN_TRY(
-        journal_.Log(tx, call, {.action = "namespace.create", .name = Display(path.spelling)}));
+    TARN_TRY(journal_.Log(tx, call, {.action = "namespace.create", .name = path.spelling}));
   }
   TARN_TRY(store::SetNamespaceProperties(tx, path.last(), state.properties, now));
   TARN_TRY(access::GrantOwnership(tx, call.caller, *owned));
@@ -147,7 +146,7 @@ Status Namespaces::Overwrite(Transaction& tx, const Call& call, const NamespaceP
       TARN_TRY(CheckUpdates(tx, call, next.properties));
     }
     TARN_TRY(store::SetNamespaceProperties(tx, path.last(), next.properties, backend_.clock.Now()));
-    TARN_TRY(journal_.Log(tx, call, {.action = "namespace.update", .name = Display(current.name)}));
+    TARN_TRY(journal_.Log(tx, call, {.action = "namespace.update", .name = current.name}));
   }
   if (!next.bindings || next.bindings == current.bindings) return {};
   TARN_TRY(backend_.authorizer.Require(call.caller, access::kNamespacesSetPolicy, path.scope,
@@ -195,7 +194,7 @@ Result<std::vector<std::string>> Namespaces::Amend(Transaction& tx, const Call& 
   TARN_TRY(ValidateSize(properties));
 
   TARN_TRY(store::SetNamespaceProperties(tx, path.last(), properties, backend_.clock.Now()));
-  TARN_TRY(journal_.Log(tx, call, {.action = "namespace.update", .name = Display(name)}));
+  TARN_TRY(journal_.Log(tx, call, {.action = "namespace.update", .name = name}));
   TARN_TRY(journal_.KeepReceipt(tx, call, store::ListColumn(missing)));
   return missing;
 }
@@ -216,7 +215,7 @@ Status Namespaces::Delete(Transaction& tx, const Call& call, const NamespaceName
   }
   TARN_TRY(store::DeleteNamespace(tx, id));
   owned = path.scope;
-  TARN_TRY(journal_.Log(tx, call, {.action = "namespace.drop", .name = Display(name)}));
+  TARN_TRY(journal_.Log(tx, call, {.action = "namespace.drop", .name = name}));
   return journal_.KeepReceipt(tx, call);
 }
 

@@ -39,6 +39,7 @@ Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<R
 
   // Unless the cache is told of a success, it must not go on vouching for the old versions.
   const OnExit forget([&] { entries_.Forget(call, names); });
+  const EntryCache::Moment since = entries_.Now();
   if (const Status swapped = WriteAndSwap(call, staged, record); !swapped) {
     if (swapped.error().code != ErrorCode::kCommitUnknown) RemoveFiles(staged);
     return std::unexpected(swapped.error());
@@ -52,7 +53,7 @@ Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<R
         std::move(each.revision.metadata), std::move(each.json)));
     items.push_back({.key = call.catalog->KeyOf(each.revision.name), .entry = published.back()});
   }
-  entries_.Remember(std::move(items));
+  entries_.Remember(std::move(items), since);
   names.clear();
   return published;
 }

@@ -29,7 +29,8 @@ class Publisher {
 
   // Makes the files durable, then points every name at its file in one store transaction, in which
   // `record` runs too. The caller holds the names' locks. After kCommitUnknown the files stay,
-  // since the store may point at them; after any other failure nothing has changed.
+  // since the store may point at them; after any other failure nothing has changed. A swap that
+  // another server has overtaken is kCommitConflict.
   Result<std::vector<EntryPtr>> Publish(const Call& call, std::vector<Revision> revisions,
                                         const store::Store::Work& record);
 

@@ -11,8 +11,11 @@
 namespace tarn::catalog {
 namespace {
 
-Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std::stop_token& stop) {
-  const CatalogPtr catalog = TARN_TRY(backend.registry.Find(purge.catalog));
+Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std::stop_token& stop,
+             const store::Lease& lease) {
+  // A catalog outlasts its purges, so it is missing only until this server hears of it.
+  const CatalogPtr catalog = backend.registry.Find(purge.catalog).value_or(nullptr);
+  if (!catalog) return Fail(ErrorCode::kOverloaded, "its catalog is new");
   const Metadata metadata = TARN_TRY(
       ReadMetadataFile(backend.files, *catalog, EntryKind::kTable, purge.metadata_location));
   if (!AllowsDeletion(metadata)) return Invalid("gc.enabled is false");
@@ -22,6 +25,7 @@ Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std:
   const Walk walk{.may_read = [&](const Location& file) { return deleter.Owns(file); },
                   .visit = [&](const Location& file) -> Status {
                     if (stop.stop_requested()) return Fail(ErrorCode::kOverloaded, "shutting down");
+                    if (!lease.IsHeld()) return Fail(ErrorCode::kOverloaded, "its lease has ended");
                     return deleter.Delete(file);
                   }};
   const Blind blind =
@@ -64,7 +68,11 @@ Status RequireNotBeingPurged(store::Transaction& tx, std::span<const Location> f
 Status RunPurges(const Backend& backend, const std::stop_token& stop) {
   for (const store::PurgeRecord& purge : TARN_TRY(backend.store.Read(&store::ListPurges))) {
     if (stop.stop_requested()) break;
-    const Status purged = Purge(backend, purge, stop);
+    const auto lease = TARN_TRY(
+        backend.store.peers().TryLease(fmt::format("purge {}", std::to_underlying(purge.id))));
+    const auto is_pending = [&](store::Transaction& tx) { return store::HasPurge(tx, purge.id); };
+    if (!lease || !TARN_TRY(backend.store.Read(is_pending))) continue;
+    const Status purged = Purge(backend, purge, stop, *lease);
     if (!purged && !IsRefusal(purged.error().code)) {
       LogWarning("the purge of {} will go on later: {}", purge.table, purged.error().message);
       continue;

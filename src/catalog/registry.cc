@@ -80,12 +80,19 @@ Status Registry::Open() {
   TARN_TRY(Reload());
   const Result<CatalogPtr> existing = FindProject(options_.default_project);
   if (!existing) {
-    TARN_TRY(CreateProject(
+    const Result<CatalogPtr> created = CreateProject(
         access::Principal::Administrator(), options_.default_project,
-        {.warehouse = options_.default_warehouse, .storage = options_.default_storage}));
-    return {};
+        {.warehouse = options_.default_warehouse, .storage = options_.default_storage});
+    // Another server may be starting too.
+    if (created || FailedWith(created, ErrorCode::kAlreadyExists)) return {};
+    return std::unexpected(created.error());
   }
   return AdjustDefault(**existing);
+}
+
+Status Registry::Refresh() {
+  const std::scoped_lock changing(change_mutex_);
+  return Reload();
 }
 
 Result<CatalogPtr> Registry::Find(std::string_view prefix) const {
@@ -426,6 +433,9 @@ Status Registry::Update(const access::Principal& caller, const Catalog& catalog,
 Result<CatalogPtr> Registry::Create(const access::Principal& caller, const Catalog& catalog,
                                     std::string_view display_name) {
   TARN_TRY(Change(caller, catalog, "create", [&](store::Transaction& tx) -> Status {
+    if (TARN_TRY(store::HasCatalog(tx, catalog.project, catalog.name))) {
+      return Fail(ErrorCode::kAlreadyExists, "Catalog already exists: {}", catalog.Prefix());
+    }
     if (catalog.is_default()) {
       TARN_TRY(store::InsertProject(tx, catalog.project, clock_.Now(), display_name));
     }

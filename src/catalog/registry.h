@@ -55,6 +55,9 @@ class Registry {
   // Loads the catalogs, and brings the default project into line with the options.
   Status Open();
 
+  // For when another server has changed the catalogs.
+  Status Refresh();
+
   // All fail with kNoSuchCatalog.
   Result<CatalogPtr> Find(std::string_view prefix) const;
   Result<CatalogPtr> Find(store::CatalogId id) const;

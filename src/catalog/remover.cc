@@ -107,17 +107,16 @@ Status Remover::Move(Transaction& tx, const Call& call, EntryKind kind, const En
   TARN_TRY(store::MoveEntry(tx, record.id, space.last(), to.name));
   TARN_TRY(journal_.Log(
       tx, call,
-      {.action = ActionOn(kind, "rename"), .name = Display(from), .detail = Display(to)}));
+      {.action = ActionOn(kind, "rename"), .name = from, .detail = Display(to), .new_name = to}));
   return journal_.KeepReceipt(tx, call);
 }
 
 Status Remover::Delete(Transaction& tx, const Call& call, const EntryName& name,
                        const store::EntryRecord& record, std::string_view verb) const {
   TARN_TRY(store::DeleteEntry(tx, record.id));
-  TARN_TRY(journal_.Log(tx, call,
-                        {.action = ActionOn(record.kind, verb),
-                         .name = Display(name),
-                         .detail = record.metadata_location}));
+  TARN_TRY(journal_.Log(
+      tx, call,
+      {.action = ActionOn(record.kind, verb), .name = name, .detail = record.metadata_location}));
   return journal_.KeepReceipt(tx, call, record.metadata_location);
 }
 

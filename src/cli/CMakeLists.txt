@@ -1,4 +1,5 @@
 tarn_library(cli PUBLIC tarn_env tarn_http PRIVATE tarn_access tarn_job_process tarn_json
+             tarn_postgres tarn_replicas tarn_sqlite tarn_store_transfer
              CLI11::CLI11 tomlplusplus::tomlplusplus)
 target_compile_definitions(tarn_cli PRIVATE TARN_VERSION="${PROJECT_VERSION}")
 

@@ -130,13 +130,23 @@ struct InstallCommand {
   std::vector<std::string> parts;
 };
 
+struct BackUp {
+  std::string file;
+};
+struct Restore {
+  std::string file;
+};
+struct MoveStore {};
+using StoreCommand = std::variant<BackUp, Restore, MoveStore>;
+
 // Help, or the version.
 struct ShowText {
   std::string text;
 };
 
 struct Invocation {
-  std::variant<ShowText, ServeCommand, EnvCommand, InstallCommand, AdminCommand> command;
+  std::variant<ShowText, ServeCommand, EnvCommand, InstallCommand, StoreCommand, AdminCommand>
+      command;
   GivenSettings flags;
 };
 

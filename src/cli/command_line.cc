@@ -106,6 +106,7 @@ class Grammar {
     AddGroupCommands();
     AddAudit();
     AddJobCommands();
+    AddStoreCommands();
   }
 
   Result<Invocation> Parse(const std::vector<std::string>& arguments) && {
@@ -307,6 +308,29 @@ class Grammar {
     app.add_option("part", install->parts,
                    "Of iceberg, spark, flink and jupyter; all but the last by default");
     app.final_callback([this, install] { invocation_.command = *install; });
+  }
+
+  template <class Command>
+  std::pair<CLI::App&, Command&> AddOnStore(const std::string& name, const std::string& help) {
+    CLI::App& app = *app_.add_subcommand(name, help);
+    for (const char* flag : {"data", "store"}) AddFlag(app, *FindSetting(flag));
+    AddFlag(app, kConfigFlag);
+    const auto command = std::make_shared<Command>();
+    app.final_callback([this, command] { invocation_.command = StoreCommand(*command); });
+    return {app, *command};
+  }
+
+  void AddStoreCommands() {
+    auto [backup_app, backup] =
+        AddOnStore<BackUp>("backup", "Copy the catalog to a file, while it is served");
+    AddArgument(backup_app, "file", backup.file, "A new file");
+
+    auto [restore_app, restore] =
+        AddOnStore<Restore>("restore", "Fill an empty store from a backup");
+    AddArgument(restore_app, "file", restore.file, "The backup");
+
+    AddOnStore<MoveStore>("move-store",
+                          "Move a stopped server's catalog from SQLite to PostgreSQL");
   }
 
   CLI::App app_{"A self-hosted catalog of Apache Iceberg tables", "tarn"};

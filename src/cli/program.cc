@@ -5,6 +5,7 @@
 #include "cli/env_command.h"
 #include "cli/job_commands.h"
 #include "cli/serve.h"
+#include "cli/store_commands.h"
 
 namespace tarn::cli {
 namespace {
@@ -44,6 +45,13 @@ int Run(const InstallCommand& command, const GivenSettings& flags, const Wiring&
   const Result<ServeConfig> config = LoadServeConfig(flags);
   if (!config) return Report(config.error(), kExitUsage, wiring);
   return Report(InstallRuntime(command, config->jobs.runtime), kExitFailure, wiring);
+}
+
+int Run(const StoreCommand& command, const GivenSettings& flags, const Wiring& wiring) {
+  const Result<ServeConfig> config = LoadServeConfig(flags);
+  if (!config) return Report(config.error(), kExitUsage, wiring);
+  const Status done = RunStoreCommand(command, *config).transform(wiring.print);
+  return done ? 0 : Report(done.error(), kExitFailure, wiring);
 }
 
 int Run(const AdminCommand& command, const GivenSettings& flags, const Wiring& wiring) {

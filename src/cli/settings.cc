@@ -15,6 +15,7 @@
 #include "cli/job_settings.h"
 #include "cli/values.h"
 #include "http/authority.h"
+#include "store/postgres/connection.h"
 
 namespace tarn::cli {
 namespace {
@@ -110,10 +111,14 @@ constexpr auto kSettings = std::to_array<Setting>({
        return Store(config.allowed_locations.emplace_back(), ParseLocation(text, base));
      },
      kList},
-    {"store", "URL", "sqlite", "Where the catalog's state is kept",
-     [](Text text, const Path&, ServeConfig&) {
+    {"store", "URL", "sqlite", "Where the catalog's state is kept: sqlite, or postgresql://…",
+     [](Text text, const Path&, ServeConfig& config) -> Status {
+       if (text == "sqlite") return {};
        // The value is never repeated: it may hold a password.
-       return text == "sqlite" ? Status() : Unavailable("A store other than 'sqlite'");
+       if (!text.starts_with("postgresql://") && !text.starts_with("postgres://")) {
+         return Invalid("Give sqlite, or a URL that starts with postgresql://");
+       }
+       return store::postgres::CheckUrl(config.store.emplace(text));
      }},
     {"no-auth", "", "", "Ask for no token; only on a loopback address",
      [](Text text, const Path&, ServeConfig& config) {

@@ -35,6 +35,7 @@ struct TlsConfig {
 // What `tarn serve` runs with. Paths are absolute, and the address is resolved.
 struct ServeConfig {
   std::filesystem::path data_dir;
+  std::optional<std::string> store;  // PostgreSQL's URL; SQLite without one.
   std::string project;
   std::optional<std::string> warehouse;
   std::vector<std::string> allowed_locations;

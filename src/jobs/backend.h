@@ -37,7 +37,8 @@ struct Backend {
   // Fails with kUnsupported, and names the flag, unless the operator has turned jobs on.
   Status RequireEnabled() const {
     if (options.enabled) return {};
-    return Fail(ErrorCode::kUnsupported, "This server runs no jobs: start it with --jobs");
+    return Fail(ErrorCode::kUnsupported, "This server runs no jobs: start it with --jobs{}",
+                store.peers().shared() ? ", or ask the replica that has that flag" : "");
   }
 
   Bounds BoundsOf(const Site& site) const {

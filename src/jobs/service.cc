@@ -11,6 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr const char* kJobsRole = "jobs";
 constexpr auto kTendInterval = 200ms;
 constexpr auto kTendIntervalWithoutJobs = 2s;
 constexpr auto kSweepInterval = 1min;
@@ -30,7 +31,10 @@ Status CheckJobOptions(const JobOptions& options, const Origin& origin) {
 
 Result<std::unique_ptr<Service>> Service::Open(const Parts& parts) {
   const User user = TARN_TRY(FindUser(parts.options.user));
-  if (parts.options.enabled) TARN_TRY(CheckJobOptions(parts.options, parts.origin));
+  if (parts.options.enabled) {
+    TARN_TRY(CheckJobOptions(parts.options, parts.origin));
+    TARN_TRY(parts.store.peers().TakeRole(kJobsRole));
+  }
   return std::unique_ptr<Service>(new Service(parts, user));
 }
 
@@ -47,6 +51,8 @@ Service::Service(const Parts& parts, const User& user)
 }
 
 void Service::Tend(const std::stop_token& stop) {
+  // To any other replica, every job would seem to be lost.
+  if (!backend_.store.peers().HasRole(kJobsRole).value_or(false)) return;
   std::string complaint;
   const auto attempt = [&](const auto& step) {
     try {

@@ -189,9 +189,13 @@ Result<Tally> Editor::Land(catalog::Call call, const catalog::EntryName& name, c
       return Fail(ErrorCode::kAlreadyExists, "Table already exists: {}", Display(name));
     }
   }
-  Attempt attempt(*this, call, edit);
-  const auto build = [&](const catalog::Entry& current) { return attempt.Build(current); };
-  return attempt.Settle(committer.CommitInTurn(call, name, build), files);
+  std::optional<Attempt> attempt;
+  const auto build = [&](const catalog::Entry& current) {
+    return attempt.emplace(*this, call, edit).Build(current);
+  };
+  const Result<catalog::EntryPtr> outcome = committer.CommitInTurn(call, name, build);
+  if (!attempt) return std::unexpected(outcome.error());
+  return attempt->Settle(outcome, files);
 }
 
 }  // namespace tarn::snapshots

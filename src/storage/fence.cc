@@ -10,16 +10,6 @@
 
 namespace tarn::storage {
 
-// One of the operator's folders, under both of its names.
-struct Root {
-  Location spelled;
-  Location real;
-
-  bool Contains(const Location& location) const {
-    return spelled.Contains(location) || real.Contains(location);
-  }
-};
-
 namespace {
 
 namespace fs = std::filesystem;
@@ -81,6 +71,8 @@ Result<Fence> Fence::Make(std::span<const std::string> allowed_uris, const fs::p
   return Fence(std::make_shared<const Rules>(std::move(roots), std::move(private_folder),
                                              std::move(opens_bucket), clouds));
 }
+
+std::span<const Root> Fence::roots() const { return rules_->roots; }
 
 Result<Location> Fence::Admit(std::string_view uri) const {
   Location spelled =

@@ -19,6 +19,16 @@ struct CloudAccess {
   bool gs_is_google = false;  // Then no built-in bucket is open to it.
 };
 
+// One of the operator's folders, under both of its names.
+struct Root {
+  Location spelled;
+  Location real;
+
+  bool Contains(const Location& location) const {
+    return spelled.Contains(location) || real.Contains(location);
+  }
+};
+
 // Says where a catalog may read, write and delete. Immutable, and cheap to copy.
 class Fence {
  public:
@@ -37,6 +47,8 @@ class Fence {
   // fence's tenant. Does no I/O. Fails as Location::Parse does, and with kForbidden outside the
   // roots and the open buckets, or inside the private folder, even if a root encloses that.
   Result<Location> Admit(std::string_view uri) const;
+
+  std::span<const Root> roots() const;
 
  private:
   struct Rules;

@@ -35,6 +35,12 @@ class KnownObjects {
     uris_.erase(uri);
   }
 
+  void Clear() {
+    const std::scoped_lock lock(mutex_);
+    ++removals_;
+    uris_.clear();
+  }
+
   bool Contains(const std::string& uri) const {
     const std::scoped_lock lock(mutex_);
     return uris_.contains(uri);

@@ -10,7 +10,7 @@ Status ClaimBlob(Transaction& tx, std::string_view id, std::string_view run) {
   if (TARN_TRY(tx.Count("DELETE FROM loose_blobs WHERE id = ?1 AND run = ?2", id, run)) == 1) {
     return {};
   }
-  return Fail(ErrorCode::kInternal, "Blob {} is not reserved", id);
+  return Fail(ErrorCode::kIo, "Blob {} is no longer reserved", id);
 }
 
 Status ReleaseBlob(Transaction& tx, std::string_view id) {
@@ -20,11 +20,13 @@ Status ReleaseBlob(Transaction& tx, std::string_view id) {
       id);
 }
 
-Result<std::vector<std::string>> ListGarbage(Transaction& tx, std::string_view current_run,
+Result<std::vector<std::string>> ListGarbage(Transaction& tx,
+                                             std::optional<std::string_view> only_run,
                                              std::string_view after, std::int64_t limit) {
-  return tx.All(FirstText,
-                "SELECT id FROM loose_blobs WHERE run <> ?1 AND id > ?2 ORDER BY id LIMIT ?3",
-                current_run, after, limit);
+  return tx.All(
+      FirstText,
+      "SELECT id FROM loose_blobs WHERE (run = '' OR run <> ?1) AND id > ?2 ORDER BY id LIMIT ?3",
+      only_run, after, limit);
 }
 
 Status ForgetBlob(Transaction& tx, std::string_view id) {

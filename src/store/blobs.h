@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,10 @@ Status ClaimBlob(Transaction& tx, std::string_view id, std::string_view run);
 // Makes it garbage, unless an object has it.
 Status ReleaseBlob(Transaction& tx, std::string_view id);
 
-// In order of id.
-Result<std::vector<std::string>> ListGarbage(Transaction& tx, std::string_view current_run,
+// In order of id. A server that is alone names the `only_run`, and all others' reservations are
+// garbage. In a shared store they become so when their servers are given up.
+Result<std::vector<std::string>> ListGarbage(Transaction& tx,
+                                             std::optional<std::string_view> only_run,
                                              std::string_view after, std::int64_t limit);
 
 // Once its file is gone for good.

@@ -26,6 +26,10 @@ Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx) {
                 "description, created_ms, storage FROM catalogs");
 }
 
+Result<bool> HasCatalog(Transaction& tx, std::string_view project, std::string_view name) {
+  return tx.Any("SELECT 1 FROM catalogs WHERE project = ?1 AND name = ?2", project, name);
+}
+
 Result<bool> CatalogExists(Transaction& tx, CatalogId id) {
   return tx.Any("SELECT 1 FROM catalogs WHERE id = ?1", id);
 }

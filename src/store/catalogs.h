@@ -34,6 +34,7 @@ struct CatalogRecord {
 };
 
 Result<std::vector<CatalogRecord>> ListCatalogs(Transaction& tx);
+Result<bool> HasCatalog(Transaction& tx, std::string_view project, std::string_view name);
 Result<bool> CatalogExists(Transaction& tx, CatalogId id);
 Result<CatalogId> InsertCatalog(Transaction& tx, const CatalogRecord& catalog, Timestamp now);
 

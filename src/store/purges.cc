@@ -32,6 +32,10 @@ Result<bool> HasPurges(Transaction& tx, CatalogId catalog) {
   return tx.Any("SELECT 1 FROM purges WHERE catalog_id = ?1 LIMIT 1", catalog);
 }
 
+Result<bool> HasPurge(Transaction& tx, PurgeId id) {
+  return tx.Any("SELECT 1 FROM purges WHERE id = ?1", id);
+}
+
 Status DeletePurge(Transaction& tx, PurgeId id) {
   return tx.Execute("DELETE FROM purges WHERE id = ?1", id);
 }

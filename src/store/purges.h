@@ -22,6 +22,7 @@ Status InsertPurge(Transaction& tx, const PurgeRecord& purge, Timestamp now);
 // Oldest first.
 Result<std::vector<PurgeRecord>> ListPurges(Transaction& tx);
 Result<bool> HasPurges(Transaction& tx, CatalogId catalog);
+Result<bool> HasPurge(Transaction& tx, PurgeId id);
 Status DeletePurge(Transaction& tx, PurgeId id);
 
 }  // namespace tarn::store

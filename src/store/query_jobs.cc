@@ -5,7 +5,8 @@ namespace {
 
 constexpr std::string_view kSelectQueryJobs =
     "SELECT number, project, id, owner, location, created_ms, started_ms, ended_ms, error_reason, "
-    "error_message, statistics, configuration FROM query_jobs WHERE project = ?1";
+    "error_message, statistics, configuration, (SELECT s.id FROM servers s WHERE s.id = server) "
+    "FROM query_jobs WHERE project = ?1";
 
 QueryJobRecord ReadQueryJob(const Row& row) {
   const auto time = [&](int column) {
@@ -22,7 +23,8 @@ QueryJobRecord ReadQueryJob(const Row& row) {
           .error_reason = row.Text(8),
           .error_message = row.Text(9),
           .statistics = row.Text(10),
-          .configuration = row.Text(11)};
+          .configuration = row.Text(11),
+          .server = row.Text(12)};
 }
 
 }  // namespace
@@ -30,9 +32,10 @@ QueryJobRecord ReadQueryJob(const Row& row) {
 Result<std::int64_t> InsertQueryJob(Transaction& tx, const QueryJobRecord& job) {
   return tx.Insert<std::int64_t>(
       "INSERT INTO query_jobs (project, id, owner, location, created_ms, error_reason, "
-      "error_message, statistics, configuration) VALUES (?1, ?2, ?3, ?4, ?5, '', '', '{}', ?6) "
+      "error_message, statistics, configuration, server) VALUES (?1, ?2, ?3, ?4, ?5, '', '', '{}', "
+      "?6, ?7) "
       "RETURNING number",
-      job.project, job.id, job.owner, job.location, job.created, job.configuration);
+      job.project, job.id, job.owner, job.location, job.created, job.configuration, job.server);
 }
 
 Status EndQueryJob(Transaction& tx, const QueryJobRecord& job) {

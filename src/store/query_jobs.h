@@ -24,6 +24,7 @@ struct QueryJobRecord {
   std::string error_message;
   std::string statistics = "{}";     // JSON.
   std::string configuration = "{}";  // JSON.
+  std::string server;  // The replica that runs it and has its result, while that lives.
 };
 
 struct QueryJobFilter {

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "base/result.h"
+#include "store/peers.h"
 #include "store/transaction.h"
 
 namespace tarn::store {
@@ -34,6 +35,11 @@ class Store {
   }
 
   virtual Status Transact(Mode mode, const Work& work) = 0;
+
+  virtual Peers& peers() {
+    static Peers alone;
+    return alone;
+  }
 
  private:
   template <class Function, class R = std::invoke_result_t<Function, Transaction&>>

@@ -115,5 +115,6 @@ class Transaction {
 };
 
 inline std::string FirstText(const Row& row) { return row.Text(0); }
+inline std::int64_t FirstInteger(const Row& row) { return row.Integer(0); }
 
 }  // namespace tarn::store

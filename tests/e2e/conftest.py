@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from rig import jvm
+from rig.postgres import Postgres
 from rig.process import Process
 from rig.server import Server
 from support.lake import Lake
@@ -15,11 +16,24 @@ JAVA = Path(__file__).parent / "java"
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=6, help="sequences in each differential test")
+    parser.addoption("--postgres", action="store_true", help="keep every catalog in PostgreSQL")
 
 
 def pytest_generate_tests(metafunc):
     if "seed" in metafunc.fixturenames:
         metafunc.parametrize("seed", range(metafunc.config.getoption("seeds")))
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    with Postgres(tmp_path_factory.mktemp("postgres")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _choose_store(request):
+    if request.config.getoption("postgres"):
+        Server.new_store = request.getfixturevalue("postgres").new_database
 
 
 @pytest.fixture(scope="session")

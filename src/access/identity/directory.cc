@@ -23,14 +23,18 @@ const store::AccountKeyRecord* ActiveAccount::FindKey(std::string_view id) const
 }
 
 Status Directory::Load() {
-  return store_.Read([&](store::Transaction& tx) -> Status {
-    const auto accounts = TARN_TRY(store::ListAllAccounts(tx));
-    for (const store::AccountRecord& account : accounts) {
+  const std::scoped_lock reloading(reload_mutex_);
+  decltype(accounts_) accounts;
+  TARN_TRY(store_.Read([&](store::Transaction& tx) -> Status {
+    for (const store::AccountRecord& account : TARN_TRY(store::ListAllAccounts(tx))) {
       ActiveAccountPtr active = TARN_TRY(ReadIfActive(tx, account));
-      Put(account.email, std::move(active));
+      if (active) accounts.emplace(account.email, std::move(active));
     }
     return {};
-  });
+  }));
+  const std::scoped_lock lock(mutex_);
+  accounts_.swap(accounts);
+  return {};
 }
 
 Status Directory::Reload(const std::string& email) {

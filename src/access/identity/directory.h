@@ -27,7 +27,7 @@ class Directory {
  public:
   explicit Directory(store::Store& store) : store_(store) {}
 
-  // Call once, before the rest.
+  // Reads all the accounts. Call it before the rest.
   Status Load();
 
   // Reads an account again after a change. If the store cannot be read, the account is shut out.

@@ -52,6 +52,16 @@ class StoredIdentity final : public Identity {
   const Clock& clock() const override { return clock_; }
   Accounts& accounts() override { return accounts_; }
 
+  Status Refresh() override {
+    const std::scoped_lock rotating(rotation_mutex_);
+    Keyring keys = TARN_TRY(
+        store_.Read([&](store::Transaction& tx) { return Keyring::Open(tx, clock_.Now()); }));
+    TARN_TRY(directory_.Load());
+    const std::scoped_lock lock(keyring_mutex_);
+    keyring_ = std::make_shared<const Keyring>(std::move(keys));
+    return {};
+  }
+
   std::optional<Result<Principal>> TryAuthenticate(std::string_view token) override {
     return Identify(token, Patience::kNeverWait);
   }

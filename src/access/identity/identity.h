@@ -36,6 +36,9 @@ class Identity {
   virtual const Clock& clock() const = 0;
   virtual Accounts& accounts() = 0;
 
+  // Reads the accounts and the signing keys again, for when another server has changed them.
+  virtual Status Refresh() = 0;
+
   // Never waits for I/O. Empty only when a provider's keys must be fetched first.
   virtual std::optional<Result<Principal>> TryAuthenticate(std::string_view token) = 0;
 

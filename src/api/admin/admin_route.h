@@ -5,8 +5,18 @@
 #include <utility>
 
 #include "api/door/route.h"
+#include "base/text.h"
 
 namespace tarn::api::admin {
+
+inline Result<std::optional<std::int64_t>> ReadCount(const http::Request& request,
+                                                     std::string_view name) {
+  const std::optional<std::string> text = request.Query(name);
+  if (!text) return std::nullopt;
+  const std::int64_t count = ParseInteger<std::int64_t>(*text).value_or(-1);
+  if (count < 0) return Invalid("{} must be a whole number", name);
+  return count;
+}
 
 template <class Service>
 Route AdminRoute(std::string_view method, std::string_view path,

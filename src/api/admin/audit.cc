@@ -1,24 +1,15 @@
 #include "api/admin/admin_route.h"
 #include "api/admin/routes.h"
 #include "api/door/json.h"
-#include "base/text.h"
 
 namespace tarn::api::admin {
 namespace {
 
-Result<std::int64_t> ReadCount(const http::Request& request, std::string_view name,
-                               std::int64_t fallback) {
-  const std::optional<std::string> text = request.Query(name);
-  const std::int64_t count = text ? ParseInteger<std::int64_t>(*text).value_or(-1) : fallback;
-  if (count < 0) return Invalid("{} must be a whole number", name);
-  return count;
-}
-
 Reply ReadAudit(access::AuditLog& audit, const Exchange& exchange) {
   store::ChangeQuery query{.project = exchange.request.Query("project")};
   if (query.project == "") query.project.reset();
-  query.after = TARN_TRY(ReadCount(exchange.request, "after", 0));
-  query.limit = TARN_TRY(ReadCount(exchange.request, "limit", access::kMaxAuditPageSize));
+  query.after = TARN_TRY(ReadCount(exchange.request, "after")).value_or(0);
+  query.limit = TARN_TRY(ReadCount(exchange.request, "limit")).value_or(access::kMaxAuditPageSize);
   boost::json::array entries;
   for (const store::ChangeRecord& entry : TARN_TRY(audit.Read(exchange.caller, query))) {
     entries.push_back({{"id", entry.id},

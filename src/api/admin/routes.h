@@ -4,7 +4,7 @@
 #include "access/groups.h"
 #include "access/identity/identity.h"
 #include "api/door/route.h"
-#include "catalog/registry.h"
+#include "catalog/backend.h"
 
 // Tarn's own routes, under /admin/v1, which the command line calls.
 namespace tarn::api::admin {
@@ -13,6 +13,10 @@ Routes CatalogRoutes(catalog::Registry& registry);
 Routes CredentialRoutes(access::Identity& identity);
 Routes GroupRoutes(access::Groups& groups);
 Routes AuditRoutes(access::AuditLog& audit);
+Route ChangesRoute(const catalog::Backend& backend);
+
+// At /readyz.
+Route ReadinessRoute(store::Store& store);
 
 // Hands out `certificate`, in PEM form.
 Route AuthorityRoute(std::string_view certificate);

@@ -36,6 +36,13 @@ Status WriteJobRows(const Request& request, const query::Job& job, const RowPage
   if (job.owner != request.exchange.caller.email && !request.exchange.caller.is_administrator()) {
     return Fail(ErrorCode::kForbidden, "Only the job's owner may read its result");
   }
+  if (job.elsewhere) {
+    return Fail(
+        ErrorCode::kOverloaded,
+        "The result of job {} is on another replica: the load balancer must send a client's "
+        "BigQuery requests to one",
+        job.id);
+  }
   return Fail(ErrorCode::kNotFound, "The result of job {} has expired: run the query again",
               job.id);
 }

@@ -10,6 +10,7 @@ Result<std::unique_ptr<http::Service>> OpenService(const ServeConfig& config,
                                                    const ServerInfo& server,
                                                    const Certificates& certificates) {
   return api::OpenApplication({.data_dir = config.data_dir,
+                               .store = config.store,
                                .project = config.project,
                                .warehouse = config.warehouse,
                                .allowed_locations = config.allowed_locations,

@@ -43,6 +43,7 @@ struct JobRequest {
 // A job at one moment.
 struct Job : store::QueryJobRecord {
   std::shared_ptr<const ResultRows> rows;  // Null if there are none, or once they have expired.
+  bool elsewhere = false;                  // Another replica runs it, or has run it.
 
   bool done() const { return ended.has_value(); }
   bool failed() const { return !error_reason.empty(); }

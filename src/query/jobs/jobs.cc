@@ -1,6 +1,7 @@
 #include "query/jobs/jobs.h"
 
 #include <future>
+#include <thread>
 #include <utility>
 
 #include <boost/json/serialize.hpp>
@@ -20,6 +21,7 @@ using store::Transaction;
 constexpr std::size_t kMaxJobIdBytes = 1024;
 constexpr std::size_t kMaxJobErrorBytes = 8 * kKiB;
 constexpr std::chrono::minutes kPruneInterval{10};
+constexpr std::chrono::milliseconds kPauseForOthersJob{200};
 constexpr std::string_view kJobIdCharacters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
 
@@ -91,6 +93,11 @@ Result<Job> Jobs::Submit(const access::Principal& caller, const JobRequest& requ
 Result<Job> Jobs::Get(const access::Principal& caller, std::string_view project,
                       std::string_view id, std::chrono::milliseconds patience) {
   store::QueryJobRecord stored = TARN_TRY(Find(caller, project, id, access::kJobsGet));
+  if (IsElsewhere(stored) && !stored.ended && waiting_.try_acquire()) {
+    // Clients ask again at once.
+    std::this_thread::sleep_for(std::min(patience, kPauseForOthersJob));
+    waiting_.release();
+  }
   std::unique_lock lock(mutex_);
   if (patience.count() > 0 && waiting_.try_acquire()) {
     ended_.wait_for(lock, patience, [&] {
@@ -107,6 +114,10 @@ Result<Job> Jobs::Get(const access::Principal& caller, std::string_view project,
 Result<Job> Jobs::Cancel(const access::Principal& caller, std::string_view project,
                          std::string_view id) {
   store::QueryJobRecord stored = TARN_TRY(Find(caller, project, id, access::kJobsUpdate));
+  if (IsElsewhere(stored) && !stored.ended) {
+    return Fail(ErrorCode::kOverloaded, "Job {} runs on another replica, which alone can cancel it",
+                stored.id);
+  }
   TARN_TRY(backend_.store.Write([&](Transaction& tx) {
     return LogJob(tx, backend_.clock.Now(), caller, "job.cancel", stored);
   }));
@@ -161,7 +172,8 @@ Job Jobs::NewJob(const access::Principal& caller, const JobRequest& request) con
            .owner = caller.email,
            .location = request.location,
            .created = backend_.clock.Now(),
-           .configuration = boost::json::serialize(request.configuration)}};
+           .configuration = boost::json::serialize(request.configuration),
+           .server = backend_.store.peers().self()}};
 }
 
 Result<store::QueryJobRecord> Jobs::Find(const access::Principal& caller, std::string_view project,
@@ -180,12 +192,17 @@ Result<store::QueryJobRecord> Jobs::Find(const access::Principal& caller, std::s
 
 Job Jobs::Current(store::QueryJobRecord stored) const {
   if (const auto found = live_.find(stored.number); found != live_.end()) return found->second.job;
-  if (!stored.ended) {
+  const bool elsewhere = IsElsewhere(stored);
+  if (!stored.ended && !elsewhere) {
     stored.ended = stored.created;
     stored.error_reason = ReasonOf(ErrorCode::kCommitUnknown);
     stored.error_message = "The server stopped during this job, which may have changed tables";
   }
-  return {std::move(stored), nullptr};
+  return {std::move(stored), nullptr, elsewhere};
+}
+
+bool Jobs::IsElsewhere(const store::QueryJobRecord& job) const {
+  return !job.server.empty() && job.server != backend_.store.peers().self();
 }
 
 void Jobs::Start(std::int64_t number) {
@@ -239,10 +256,10 @@ void Jobs::Prune(const std::stop_token& stop) {
     ForgetOldResults();
   }
   const Timestamp cutoff = backend_.clock.Now() - kJobRetention;
-  const Status pruned =
-      store::PruneInSteps(backend_.store, stop, [&](Transaction& tx, std::int64_t limit) {
-        return store::PruneQueryJobs(tx, cutoff, limit);
-      });
+  const Status pruned = store::PruneInSteps(backend_.store, "query jobs", stop,
+                                            [&](Transaction& tx, std::int64_t limit) {
+                                              return store::PruneQueryJobs(tx, cutoff, limit);
+                                            });
   if (!pruned) LogWarning("old jobs stay: {}", pruned.error().message);
 }
 

@@ -61,6 +61,7 @@ class Jobs {
   Result<store::QueryJobRecord> Find(const access::Principal& caller, std::string_view project,
                                      std::string_view id, const access::Permission& permission);
   Job Current(store::QueryJobRecord stored) const;
+  bool IsElsewhere(const store::QueryJobRecord& job) const;
   void Start(std::int64_t number);
   void End(std::int64_t number, const Status& status, Product product);
   void ForgetOldResults();

@@ -1,7 +1,5 @@
 #include "store/sqlite/connection.h"
 
-#include <tuple>
-
 #include <sqlite3.h>
 
 #include "base/on_exit.h"
@@ -91,8 +89,22 @@ Status Connection::RunScript(const std::string& script) {
 
 bool Connection::InTransaction() const { return sqlite3_get_autocommit(database_) == 0; }
 
-void Connection::Rollback() {
-  if (InTransaction()) std::ignore = Execute("ROLLBACK");
+Status Connection::Begin(Store::Mode mode) {
+  return Execute(mode == Store::Mode::kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+}
+
+Result<std::int64_t> Connection::Counter(std::string_view table, std::string_view column) {
+  const std::string sql = fmt::format(
+      "SELECT max(n) FROM (SELECT seq AS n FROM sqlite_sequence WHERE name = ?1 UNION SELECT "
+      "max({}) FROM {})",
+      column, table);
+  return TARN_TRY(One(FirstInteger, sql, table)).value_or(0);
+}
+
+Status Connection::SetCounter(std::string_view table, std::string_view /*column*/,
+                              std::int64_t number) {
+  TARN_TRY(Execute("DELETE FROM sqlite_sequence WHERE name = ?1", table));
+  return Execute("INSERT INTO sqlite_sequence (name, seq) VALUES (?1, ?2)", table, number);
 }
 
 Result<sqlite3_stmt*> Connection::Prepare(std::string_view sql) {

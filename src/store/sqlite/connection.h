@@ -6,15 +6,15 @@
 #include <memory>
 #include <string>
 
-#include "store/transaction.h"
+#include "store/connection.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace tarn::store::sqlite {
 
-// One connection, for one thread at a time. It keeps each statement that it has prepared.
-class Connection final : public Transaction {
+// Keeps each statement that it has prepared.
+class Connection final : public store::Connection {
  public:
   static Result<std::unique_ptr<Connection>> Open(const std::filesystem::path& file);
 
@@ -24,15 +24,11 @@ class Connection final : public Transaction {
 
   Result<std::int64_t> Run(std::string_view sql, std::span<const Parameter::Value> values,
                            const OnRow& on_row) override;
-
-  // Runs any number of statements, without parameters.
-  Status RunScript(const std::string& script);
-
-  // Some failures, a full disk for one, make SQLite roll the whole transaction back by itself.
-  bool InTransaction() const;
-
-  // Does nothing outside a transaction.
-  void Rollback();
+  Status Begin(Store::Mode mode) override;
+  Status RunScript(const std::string& script) override;
+  bool InTransaction() const override;
+  Result<std::int64_t> Counter(std::string_view table, std::string_view column) override;
+  Status SetCounter(std::string_view table, std::string_view column, std::int64_t number) override;
 
  private:
   Connection() = default;

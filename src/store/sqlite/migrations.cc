@@ -12,13 +12,14 @@
 #include "store/sqlite/dataproc_schema.h"
 #include "store/sqlite/identity_schema.h"
 #include "store/sqlite/job_schema.h"
+#include "store/sqlite/replica_schema.h"
 
 namespace tarn::store::sqlite {
 namespace {
 
-constexpr std::array kMigrations = {kCatalogSchema,  kAccessSchema,        kIdentitySchema,
-                                    kBucketSchema,   kCatalogKindSchema,   kJobSchema,
-                                    kDataprocSchema, kCatalogStorageSchema};
+constexpr std::array kMigrations = {kCatalogSchema,  kAccessSchema,         kIdentitySchema,
+                                    kBucketSchema,   kCatalogKindSchema,    kJobSchema,
+                                    kDataprocSchema, kCatalogStorageSchema, kReplicaSchema};
 
 std::size_t ReadVersion(const Row& row) { return row.As<std::size_t>(0); }
 

@@ -11,4 +11,11 @@ namespace tarn::store::sqlite {
 // together share one transaction and one sync, and still succeed or fail separately.
 Result<std::unique_ptr<Store>> OpenStore(const std::filesystem::path& file);
 
+inline std::filesystem::path FileIn(const std::filesystem::path& private_folder) {
+  return private_folder / "catalog.db";
+}
+
+// What the file is called once its catalog has moved. No new store is then made in its place.
+inline std::filesystem::path Retired(std::filesystem::path file) { return file += ".moved"; }
+
 }  // namespace tarn::store::sqlite

@@ -361,6 +361,8 @@ ADMIN = {
         only("logging.privateLogEntries.list"), lambda s: {"query": {"project": s.project.id}}
     ),
     "GET /admin/v1/authority": Case(ADMINISTRATOR),
+    "GET /admin/v1/changes": Case(SIGNED_IN),
+    "GET /readyz": Case(PUBLIC),
     "GET /metrics": Case(SIGNED_IN),
     "GET /admin/v1/routes": Case(ADMINISTRATOR),
     "GET /admin/v1/projects": Case(ADMINISTRATOR),

@@ -41,7 +41,7 @@ def blobs(server):
 class Storage:
     """One caller, by default the administrator. Each thread needs its own."""
 
-    def __init__(self, server, token=None, project=None):
+    def __init__(self, server, token=None, project="lakehouse"):
         self.server = server
         self.project = project
         self.session = requests.Session()

@@ -1,1 +1,1 @@
-tarn_test(buckets tarn_buckets tarn_gcs_wire tarn_sqlite)
+tarn_test(buckets tarn_buckets tarn_gcs_wire tarn_test_stores)

@@ -1,12 +1,12 @@
 #include "fixture.h"
 
 #include "store/projects.h"
-#include "store/sqlite/sqlite_store.h"
+#include "stores/open.h"
 
 namespace tarn::buckets {
 
 BucketFixture::BucketFixture()
-    : faulty_(Must(store::sqlite::OpenStore(dir_.path() / "catalog.db"))),
+    : faulty_(OpenTestStore(dir_.path() / "catalog.db")),
       authorizer_(Must(access::Authorizer::Open(store_))) {
   const auto insert = [&](store::Transaction& tx) {
     return InsertProject(tx, "home", clock_.Now());

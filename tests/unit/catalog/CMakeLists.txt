@@ -1,1 +1,1 @@
-tarn_test(catalog tarn_catalog tarn_iceberg_avro tarn_iceberg_json tarn_sqlite)
+tarn_test(catalog tarn_catalog tarn_iceberg_avro tarn_iceberg_json tarn_test_stores)

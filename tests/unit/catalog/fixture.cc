@@ -6,7 +6,7 @@
 #include "base/json/parse.h"
 #include "base/uuid.h"
 #include "iceberg/json/requests.h"
-#include "store/sqlite/sqlite_store.h"
+#include "stores/open.h"
 #include "support/threads.h"
 
 namespace tarn::catalog {
@@ -88,8 +88,7 @@ void CatalogFixture::Restart() {
   registry_.reset();
   authorizer_.reset();
   store_.reset();
-  store_ = std::make_unique<FaultyStore>(
-      Must(store::sqlite::OpenStore(options_.private_dir / "catalog.db")));
+  store_ = std::make_unique<FaultyStore>(OpenTestStore(options_.private_dir / "catalog.db"));
   authorizer_ = Must(access::Authorizer::Open(*store_));
   registry_ = std::make_unique<Registry>(*store_, clock_, *authorizer_, options_);
   Must(registry_->Open());

@@ -152,14 +152,14 @@ TEST_F(SettingsTest, MistakesAboutAccessAreNamed) {
 }
 
 TEST_F(SettingsTest, RefusesWhatThisVersionLacks) {
-  for (const char* flag : {"--keep-dropped=7d", "--store=mysql://h"}) {
-    EXPECT_THAT(Load({flag}), FailsWith(ErrorCode::kUnsupported, "not available in this version"));
-  }
+  EXPECT_THAT(Load({"--keep-dropped=7d"}),
+              FailsWith(ErrorCode::kUnsupported, "not available in this version"));
+  EXPECT_THAT(Load({"--store=mysql://h"}), FailsWith(ErrorCode::kInvalidArgument, "postgresql://"));
   EXPECT_THAT(Load({"--keep-dropped=0s", "--store=sqlite", "--jobs=false"}), IsOk());
 }
 
 TEST_F(SettingsTest, NeverRepeatsAStorePassword) {
-  const std::string url = "postgresql://user:hunter2@host/db";
+  const std::string url = "postgresql://user:hunter2@host/db?unknown=1";
   for (const auto& flags : std::vector<std::vector<std::string>>{{"--store", url},
                                                                  {"--stor", url},
                                                                  {"--stor=" + url},

@@ -1,1 +1,1 @@
-tarn_test(identity tarn_oauth tarn_sqlite OpenSSL::Crypto)
+tarn_test(identity tarn_oauth tarn_test_stores OpenSSL::Crypto)

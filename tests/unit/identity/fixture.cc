@@ -10,7 +10,7 @@
 #include "base/check.h"
 #include "base/crypto.h"
 #include "store/projects.h"
-#include "store/sqlite/sqlite_store.h"
+#include "stores/open.h"
 
 namespace tarn::access {
 namespace {
@@ -59,7 +59,7 @@ boost::json::object JwkOf(const std::string& private_pem, std::string_view id) {
           {"n", Base64Url(std::string(modulus.begin(), modulus.end()))}};
 }
 
-IdentityFixture::IdentityFixture() : store_(Must(store::sqlite::OpenStore(dir_.path() / "db"))) {
+IdentityFixture::IdentityFixture() : store_(OpenTestStore(dir_.path() / "db")) {
   for (const std::string_view project : {"shop", "other"}) {
     const auto insert = [&](store::Transaction& tx) {
       return store::InsertProject(tx, project, clock_.Now());

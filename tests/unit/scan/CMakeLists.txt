@@ -1,2 +1,2 @@
-tarn_test(scan tarn_scan tarn_iceberg_json tarn_sqlite roaring::roaring)
+tarn_test(scan tarn_scan tarn_iceberg_json tarn_test_stores roaring::roaring)
 target_sources(scan_test PRIVATE ../catalog/fixture.cc)

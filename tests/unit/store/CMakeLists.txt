@@ -1,1 +1,1 @@
-tarn_test(store tarn_sqlite)
+tarn_test(store tarn_test_stores)

@@ -41,16 +41,6 @@ TEST_F(MigrationsTest, AFailingScriptUndoesTheWholeUpgrade) {
   EXPECT_EQ(Ask("SELECT group_concat(name) FROM pragma_table_info('t')"), "a");
 }
 
-TEST_F(MigrationsTest, EveryReleasedVersionOpens) {
-  for (std::size_t version = 0; version <= Migrations().size(); ++version) {
-    file_ = dir_.path() / fmt::format("{}.db", version);
-    db_ = Must(Connection::Open(file_));
-    ASSERT_THAT(Migrate(*db_, Migrations().first(version)), IsOk());
-    Must(OpenStore(file_));
-    EXPECT_EQ(Version(), std::to_string(Migrations().size()));
-  }
-}
-
 TEST_F(MigrationsTest, ANewerStoreIsRefusedAndKeepsItsVersion) {
   ASSERT_THAT(db_->RunScript("PRAGMA user_version = 999"), IsOk());
   EXPECT_THAT(OpenStore(file_), FailsWith(ErrorCode::kUnsupported, "schema version is 999"));

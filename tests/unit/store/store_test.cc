@@ -1,12 +1,16 @@
 #include <atomic>
+#include <ranges>
 #include <thread>
 
+#include "base/crypto.h"
+#include "base/location.h"
 #include "store/catalogs.h"
+#include "store/changes.h"
 #include "store/entries.h"
 #include "store/locations.h"
 #include "store/namespaces.h"
 #include "store/projects.h"
-#include "store/sqlite/sqlite_store.h"
+#include "stores/open.h"
 #include "support/files.h"
 #include "support/matchers.h"
 #include "support/threads.h"
@@ -75,14 +79,14 @@ class StoreTest : public testing::Test {
   }
 
   TempDir dir_;
-  std::unique_ptr<Store> store_ = Must(sqlite::OpenStore(dir_.path() / "catalog.db"));
+  std::unique_ptr<Store> store_ = OpenTestStore(dir_.path() / "catalog.db");
 };
 
 TEST_F(StoreTest, OnlyWritesThatSucceededAreThereAfterReopening) {
   EXPECT_THAT(store_->Write(Add("kept")), IsOk());
   EXPECT_THAT(store_->Write(AddAndRefuse("undone")), FailsWith(ErrorCode::kInvalidArgument));
   store_.reset();
-  store_ = Must(sqlite::OpenStore(dir_.path() / "catalog.db"));
+  store_ = OpenTestStore(dir_.path() / "catalog.db");
   EXPECT_EQ(Projects(), Names{"kept"});
 }
 
@@ -109,7 +113,7 @@ TEST_F(StoreTest, WritesThatShareATransactionFailSeparately) {
   EXPECT_EQ(Projects(), (Names{"a", "c"}));
 }
 
-TEST_F(StoreTest, NoWriteIsAcknowledgedFromATransactionThatSqliteGaveUp) {
+TEST_F(StoreTest, NoWriteIsAcknowledgedFromATransactionThatTheDatabaseGaveUp) {
   const Store::Work give_up = [](Transaction& tx) { return tx.Execute("ROLLBACK"); };
   for (const Status& outcome : Together({Add("a"), give_up, Add("b")})) {
     EXPECT_THAT(outcome, FailsWith(ErrorCode::kIo));
@@ -120,9 +124,10 @@ TEST_F(StoreTest, NoWriteIsAcknowledgedFromATransactionThatSqliteGaveUp) {
 
 TEST_F(StoreTest, AFailureOfTheCommitItselfIsAnUnknownOutcome) {
   const Status written = store_->Write([](Transaction& tx) -> Status {
-    TARN_TRY(tx.Execute("PRAGMA defer_foreign_keys = ON"));
-    TARN_TRY(InsertCatalog(tx, {.project = "absent"}, kNow));
-    return {};
+    TARN_TRY(tx.Execute(
+        "CREATE TABLE late (project BIGINT REFERENCES projects (number) DEFERRABLE INITIALLY "
+        "DEFERRED)"));
+    return tx.Execute("INSERT INTO late VALUES (404)");
   });
   EXPECT_THAT(written, FailsWith(ErrorCode::kCommitUnknown));
   EXPECT_THAT(store_->Write(Add("later")), IsOk());
@@ -158,6 +163,31 @@ TEST_F(StoreTest, ADeletedEntryLeavesNeitherItsLocationsNorItsId) {
   Must(store_->Write([&](Transaction& tx) { return DeleteEntry(tx, id); }));
   EXPECT_EQ(Must(store_->Read(locations)), Names{});
   EXPECT_NE(AddEntry("second").id, id);
+}
+
+TEST_F(StoreTest, TextIsAnyBytesAndSortsByThem) {
+  const Names names = {"", std::string("\0a", 2), "B", "\\x41", "a", "\xc3\xa9", "\xff"};
+  for (const std::string& name : names | std::views::reverse) Must(store_->Write(Add(name)));
+  EXPECT_EQ(Projects(), names);
+}
+
+TEST_F(StoreTest, TheLongestLocationIsIndexed) {
+  const EntryId id = AddEntry("first").id;
+  const std::string location = Base64(RandomBytes(kMaxLocationBytes / 4 * 3));
+  for (int times = 0; times < 2; ++times) {
+    Must(store_->Write([&](Transaction& tx) { return ClaimLocation(tx, id, location); }));
+  }
+  EXPECT_EQ(Must(store_->Read([&](Transaction& tx) { return ClaimantsOf(tx, location); })).size(),
+            1);
+}
+
+TEST_F(StoreTest, PruningMovesTheHorizonOfTheChangeLog) {
+  Must(store_->Write([](Transaction& tx) -> Status {
+    for (const int millis : {1, 2, 9}) TARN_TRY(AppendChange(tx, {.at = FromMillis(millis)}));
+    EXPECT_EQ(TARN_TRY(PruneChanges(tx, FromMillis(5), 100)), 2);
+    return {};
+  }));
+  EXPECT_EQ(Must(store_->Read(&ChangeHorizon)), 2);
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+tarn_library(replicas PUBLIC tarn_buckets tarn_catalog tarn_identity)

@@ -1,0 +1,1 @@
+tarn_library(postgres PUBLIC tarn_store PRIVATE tarn_sqlite PostgreSQL::PostgreSQL)

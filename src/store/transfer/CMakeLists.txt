@@ -1,0 +1,1 @@
+tarn_library(store_transfer PUBLIC tarn_store PRIVATE tarn_postgres tarn_sqlite)

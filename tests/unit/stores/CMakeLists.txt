@@ -1,0 +1,2 @@
+add_library(tarn_test_stores STATIC open.cc)
+target_link_libraries(tarn_test_stores PUBLIC tarn_postgres tarn_sqlite tarn_test_support)
