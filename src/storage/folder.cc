@@ -40,8 +40,10 @@ Result<std::size_t> RegularFileSize(const Descriptor& base, const std::string& n
 // File systems reuse inode numbers at once, so only the time of birth tells two folders apart.
 std::string Identity(std::string_view path, const Facts& facts) {
   if ((facts.stx_mask & STATX_BTIME) == 0) return {};
-  return fmt::format("{}/{}:{}/{}/{}.{}", path, facts.stx_dev_major, facts.stx_dev_minor,
-                     facts.stx_ino, facts.stx_btime.tv_sec, facts.stx_btime.tv_nsec);
+  // Hashed, since a path may be long.
+  return fmt::format("{:x}/{}:{}/{}/{}.{}", std::hash<std::string_view>()(path),
+                     facts.stx_dev_major, facts.stx_dev_minor, facts.stx_ino,
+                     facts.stx_btime.tv_sec, facts.stx_btime.tv_nsec);
 }
 
 // Read-only file systems have no such operation, and some shared ones have none for folders.

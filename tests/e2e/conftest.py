@@ -16,6 +16,7 @@ JAVA = Path(__file__).parent / "java"
 
 def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=6, help="sequences in each differential test")
+    parser.addoption("--kills", type=int, default=10, help="of replicas, in the test of chaos")
     parser.addoption("--postgres", action="store_true", help="keep every catalog in PostgreSQL")
 
 

@@ -79,12 +79,7 @@ def history(table):
     loaded = ok(table.get())
     metadata = loaded["metadata"]
     assert json.loads(local(loaded["metadata-location"]).read_bytes()) == metadata
-    parents = {s["snapshot-id"]: s.get("parent-snapshot-id") for s in metadata["snapshots"]}
-    chain = [bodies.head(metadata)]
-    while parent := parents[chain[-1]]:
-        chain.append(parent)
-    assert len(chain) == len(parents)
-    return chain
+    return bodies.ancestry(metadata)
 
 
 def kill_repeatedly(server, writers, running):

@@ -48,6 +48,16 @@ def head(metadata, branch="main"):
     return metadata.get("refs", {}).get(branch, {}).get("snapshot-id")
 
 
+def ancestry(metadata):
+    """The ids on the main branch, newest first. They must be all of the table's."""
+    parents = {s["snapshot-id"]: s.get("parent-snapshot-id") for s in metadata["snapshots"]}
+    chain = [head(metadata)]
+    while parent := parents[chain[-1]]:
+        chain.append(parent)
+    assert len(chain) == len(parents)
+    return chain
+
+
 def snapshot(metadata, snapshot_id, parent, **members):
     """The snapshot that a client holding `metadata` would add. Its files do not exist."""
     made = {
