@@ -25,7 +25,11 @@ class Azurite(Cloud):
         }
 
     def engine_keys(self) -> dict[str, str]:
-        return {"adls.account-key": self.KEY}
+        keys = {"adls.account-key": self.KEY}
+        for service in ("blob", "dfs"):
+            keys[f"adls.{service}-storage-authority"] = self.address
+            keys[f"adls.{service}-storage-scheme"] = "http"
+        return keys
 
     def files(self) -> fs.FileSystem:
         return fs.AzureFileSystem(

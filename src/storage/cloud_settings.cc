@@ -121,17 +121,6 @@ int NumberOf(const Properties& settings, std::string_view key, int fallback) {
   return FindProperty(settings, key).and_then(ParseInteger<int>).value_or(fallback);
 }
 
-// Java takes the account's URL. Arrow takes a host, and puts the account in the path itself.
-void AddAzureEndpoint(std::string_view account, std::string_view endpoint, Properties& out) {
-  out.emplace(fmt::format("adls.connection-string.{}.dfs.core.windows.net", account), endpoint);
-  const std::vector<std::string_view> parts = Split(endpoint, '/');
-  if (parts.size() < 4 || parts[3] != account) return;
-  for (const std::string_view service : {"blob", "dfs"}) {
-    out.emplace(fmt::format("adls.{}-storage-scheme", service), Split(endpoint, ':').front());
-    out.emplace(fmt::format("adls.{}-storage-authority", service), parts[2]);
-  }
-}
-
 }  // namespace
 
 Result<Properties> ChangeSettings(Properties settings, const Properties& changes) {
@@ -180,7 +169,8 @@ Properties ClientSettings(const Properties& settings) {
   std::erase_if(out, [](const auto& setting) { return AudienceOf(setting.first) != kEngines; });
   if (const auto region = FindProperty(settings, "client.region")) out["s3.region"] = *region;
   if (const auto endpoint = FindProperty(settings, "adls.endpoint")) {
-    AddAzureEndpoint(settings.at("adls.account-name"), *endpoint, out);
+    const std::string host = settings.at("adls.account-name") + ".dfs.core.windows.net";
+    out["adls.connection-string." + host] = *endpoint;  // Which Java takes for a URL.
   }
   return out;
 }

@@ -37,8 +37,8 @@ Advice AdviceFor(Cloud cloud) {
           "Check the storage setting gcs.credentials-json, or the server's application "
           "default credentials",
           "Grant roles/storage.objectUser on the bucket",
-          "Check that the bucket exists, the storage setting gcs.service.host, and that the "
-          "server has credentials"};
+          "Check that the bucket exists, and the storage settings gcs.service.host and "
+          "gcs.credentials-json or the server's application default credentials"};
     case Cloud::kAzure:
       return {
           "Check the storage setting adls.account-key, adls.sas-token or adls.client-secret, "

@@ -86,7 +86,7 @@ Status CloudConnection::Write(const Location& file, const Put& put) {
     if (!FailedWith(written, ErrorCode::kAlreadyExists)) return written;
     const Result<std::string> writer = client_->WriteIdOf(object);
     if (!writer) {
-      return Fail(ErrorCode::kIo, "its place was taken, but by what is unknown: {}",
+      return Fail(ErrorCode::kIo, "{}; and a look at its place gave: {}", written.error().message,
                   writer.error().message);
     }
     return *writer == id ? Status() : Fail(ErrorCode::kAlreadyExists, "it exists");

@@ -2,16 +2,31 @@ import uuid
 
 import pytest
 from pyiceberg.catalog.rest import RestCatalog
+from pyiceberg.io.pyarrow import PyArrowFileIO
 
 from access.people import Caller
 from clouds.relay import Relay
 from rig.azure import Azurite
+from rig.cloud import Cloud
 from rig.fake_gcs import FakeGcs
 from rig.minio import Minio
 from support.rest import Api, ok
 from support.sql import Sql
 
 KINDS = {"s3": Minio, "gcs": FakeGcs, "azure": Azurite}
+
+
+def only(*kinds):
+    return pytest.mark.parametrize("cloud", kinds, indirect=True)
+
+
+class ArrowFiles(PyArrowFileIO):
+    """PyIceberg's own takes all of Azure's CONTAINER@ACCOUNT for the container."""
+
+    @staticmethod
+    def parse_location(location, *more):
+        scheme, authority, _ = PyArrowFileIO.parse_location(location, *more)
+        return scheme, authority, Cloud.path(location)
 
 
 class Lakehouse:
@@ -37,7 +52,7 @@ class Lakehouse:
     def pyiceberg(self):
         """It has the store's keys, and learns the rest from Tarn."""
         own = self.cloud.engine_keys() | {
-            "py-io-impl": "pyiceberg.io.pyarrow.PyArrowFileIO",
+            "py-io-impl": f"{__name__}.ArrowFiles",
             "header.X-Iceberg-Access-Delegation": "",
         }
         uri, token = self.server.iceberg_uri, self.server.token

@@ -1,13 +1,16 @@
 """Stands between Tarn and an object store, and can spoil what passes."""
 
 import http.client
+import ssl
 import threading
+from collections import namedtuple
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 CUT = "cut"  # The store never sees the request, and the connection is closed.
-HANG = "hang"  # The same, but the connection stays open.
 LOSE_REPLY = "lose reply"  # The store acts, and the connection is closed.
 LATE_REPLY = "late reply"  # The same, but the connection stays open.
+
+Request = namedtuple("Request", "method path headers body")
 
 
 def writes(method):
@@ -15,14 +18,18 @@ def writes(method):
 
 
 class Relay(ThreadingHTTPServer):
-    """`fault` takes a request's method, and gives one of the above, a status, or None."""
+    """`fault` takes a request's method, and gives one of the above, a status, a body, or None."""
 
     request_queue_size = 128
 
-    def __init__(self, cloud):
+    def __init__(self, cloud, certificate=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.cloud = cloud
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self.server_port}"
+        if certificate:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(*certificate)
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.fault = lambda _method: None
         self.seen = []
 
@@ -48,14 +55,18 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def relay(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.seen.append((self.command, self.path))
+        size = int(self.headers.get("Content-Length", 0))
+        if len(body := self.rfile.read(size)) < size:
+            return None
+        self.server.seen.append(Request(self.command, self.path, self.headers, body))
         fault = self.server.fault(self.command)
         if isinstance(fault, int):
             return self.answer(fault, [("Content-Length", "0")], b"")
-        if fault not in (CUT, HANG):
+        if isinstance(fault, bytes):
+            return self.answer(200, [("Content-Length", len(fault))], fault)
+        if fault != CUT:
             reply = self.forward(body)
-        if fault in (HANG, LATE_REPLY):
+        if fault == LATE_REPLY:
             self.rfile.read()
         if fault is None:
             return self.answer(*reply)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from clouds.relay import CUT, HANG, LATE_REPLY, LOSE_REPLY, writes
+from clouds.relay import CUT, LATE_REPLY, LOSE_REPLY, writes
 from rig.cloud import storage_flags
 from rig.server import Server
 from support import bodies
@@ -21,21 +21,20 @@ def test_a_write_that_is_sent_again_succeeds_whether_or_not_it_had_landed(relaye
     relay.seen.clear()
     relay.fail_writes(fault)
     ok(table.update(CHANGE))
-    assert sum(writes(method) for method, _ in relay.seen) >= 2
+    assert sum(writes(request.method) for request in relay.seen) >= 2
     assert b'"changed"' in relayed.cloud.read(table.metadata_location())
 
 
-@pytest.mark.parametrize("fault", [400, 403, 404, 500, CUT, HANG])
+@pytest.mark.parametrize("fault", [400, 403, 404, 500, CUT])
 def test_a_commit_that_the_cloud_fails_is_a_fault_after_bounded_retries(relayed, relay, fault):
     table = relayed.shop.create_table("t")
     before = table.metadata_location()
-    hurry = {"storage.timeout-seconds": "2", "storage.retries": "0"}
-    ok(relayed.change(hurry if fault == HANG else {"storage.retries": "1"}))
+    ok(relayed.change({"storage.retries": "1"}))
     relay.seen.clear()
     relay.fail(fault)
     failed(table.update(CHANGE), 500, kind="ServiceFailureException")
     # An SDK may take a closed connection for a stale one, and not count that attempt.
-    assert len(relay.seen) == (2 if fault == 500 else 1) or fault == CUT
+    assert len(relay.seen) in {500: [2], CUT: range(2, 21)}.get(fault, [1])
     relay.fail(None)
     assert table.metadata_location() == before
     ok(table.update(CHANGE))

@@ -6,10 +6,9 @@ import os
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-import pytest
 from google.cloud import bigquery
 
-from clouds.conftest import Lakehouse
+from clouds.conftest import Lakehouse, only
 from rig.server import Server
 from support import bodies
 from support.bigquery import BigQuery, parameters, pointing
@@ -146,7 +145,7 @@ def test_cached_loads_and_repeated_queries_ask_the_cloud_nothing(relayed, relay)
     assert len(relay.seen) == 1
 
 
-@pytest.mark.parametrize("cloud", ["s3"], indirect=True)
+@only("s3")
 def test_copies_of_files_stay_within_their_limit(cloud, tmp_path):
     with Server(tmp_path, "--file-cache-size", "2MiB") as server:
         house = Lakehouse(server, cloud, cloud.settings())

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from access.people import Caller
-from clouds.conftest import Lakehouse
+from clouds.conftest import Lakehouse, only
 from clouds.relay import CUT, writes
 from rig.cloud import storage_flags
 from rig.server import Server
@@ -15,10 +15,6 @@ from support.gcs import Storage
 from support.rest import Api, failed, ok
 
 WRONG = base64.b64encode(b"not the key at all").decode()
-
-
-def only(*kinds):
-    return pytest.mark.parametrize("cloud", kinds, indirect=True)
 
 
 def refusal(tarn, warehouse, settings):
@@ -149,3 +145,16 @@ def test_a_built_in_bucket_cannot_stand_in_for_googles(house, cloud):
     failed(house.shop.post("tables", bodies.new_table("t", location=f"{built_in.uri}/t")), 403)
     unset = dict.fromkeys(cloud.settings(), "")
     assert "only in an empty catalog" in failed(house.change(unset), 400)
+
+
+def test_the_file_and_the_variable_set_keys_and_leave_the_rest(tmp_path):
+    (tmp_path / "region").write_text("eu-west-1\n")
+    (tmp_path / "tarn.toml").write_text('storage = ["client.region=@region", "storage.retries=1"]')
+    with Server(tmp_path, "--config", str(tmp_path / "tarn.toml")):
+        pass
+    variable = "TARN_STORAGE=storage.retries=,s3.path-style-access=true"
+    with Server(tmp_path, launcher=["env", variable]) as server:
+        [catalog] = json.loads(server.run("catalog", "list", "--json").stdout)["catalogs"]
+    assert catalog["storage"] == {"client.region": "eu-west-1", "s3.path-style-access": "true"}
+    with pytest.raises(RuntimeError, match=r"Unknown storage setting s3\.region"):
+        Server(tmp_path, "--storage", "s3.region=x").start()

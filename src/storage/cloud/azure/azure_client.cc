@@ -106,6 +106,26 @@ const std::uint8_t* Octets(std::string_view bytes) {
   return reinterpret_cast<const std::uint8_t*>(bytes.data());
 }
 
+// If a connection closes before the reply, the SDK's transport sends the request on another without
+// rewinding its body, and both sides then wait for the timeout. So this starts over after its end.
+class RepeatableBody final : public core::IO::BodyStream {
+ public:
+  explicit RepeatableBody(std::string_view bytes) : bytes_(Octets(bytes), bytes.size()) {}
+
+  std::int64_t Length() const override { return bytes_.Length(); }
+  void Rewind() override { bytes_.Rewind(); }
+
+ private:
+  std::size_t OnRead(std::uint8_t* buffer, std::size_t count,
+                     const core::Context& context) override {
+    const std::size_t given = bytes_.Read(buffer, count, context);
+    if (given == 0) Rewind();
+    return given;
+  }
+
+  core::IO::MemoryBodyStream bytes_;
+};
+
 Azure::Storage::ContentHash Md5Of(std::string_view bytes) {
   return {.Value = core::Cryptography::Md5Hash().Final(Octets(bytes), bytes.size()),
           .Algorithm = Azure::Storage::HashAlgorithm::Md5};
@@ -161,7 +181,7 @@ Status AzureClient::Put(const CloudObject& object, const std::string& write_id,
   return Guarded([&]() -> Status {
     auto options = CreateOnly<blobs::UploadBlockBlobOptions>(write_id);
     options.TransactionalContentHash = Md5Of(bytes);
-    core::IO::MemoryBodyStream body(Octets(bytes), bytes.size());
+    RepeatableBody body(bytes);
     BlobOf(object).Upload(body, options);
     return {};
   });
@@ -178,7 +198,7 @@ Status AzureClient::PutParts(const CloudObject& object, const std::string& write
       blocks.push_back(core::Convert::Base64Encode({id.begin(), id.end()}));
       blobs::StageBlockOptions options;
       options.TransactionalContentHash = Md5Of(part);
-      core::IO::MemoryBodyStream body(Octets(part), part.size());
+      RepeatableBody body(part);
       blob.StageBlock(blocks.back(), body, options);
       part = TARN_TRY(next());
     }

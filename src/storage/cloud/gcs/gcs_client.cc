@@ -134,6 +134,7 @@ Status GcsClient::PutParts(const CloudObject& object, const std::string& write_i
     }
     stream.write(part->data(), static_cast<std::streamsize>(part->size()));
   }
+  if (stream.last_status().ok()) return Fail(ErrorCode::kIo, "the store ended the upload early");
   return WriteFailure(stream.last_status());
 }
 
