@@ -124,6 +124,6 @@ precompile_for_tidy() {
   local envs=$root/.pixi/envs target=x86_64-conda-linux-gnu
   in_env lint clang++ --no-default-config --target=$target --gcc-toolchain="$envs/default" \
     --sysroot="$envs/default/$target/sysroot" -isystem "$envs/default/include" \
-    -isystem "$envs/unit/include" -std=gnu++23 -D_GLIBCXX_ASSERTIONS -DFMT_SHARED \
+    -isystem "$envs/unit/include" -std=gnu++23 -D_GLIBCXX_ASSERTIONS -DFMT_SHARED -pthread \
     -fpch-instantiate-templates -x c++-header "$root/scripts/tidy_headers.h" -o "$1"
 }
