@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pyspark.sql import SparkSession
@@ -11,8 +12,16 @@ from rig.process import NO_CLOUD_PROBES
 from rig.server import Server
 
 
-def start(tarn: Server, folder: Path, *, at_full_speed: bool = False) -> SparkSession:
+def start(
+    tarn: Server,
+    folder: Path,
+    *,
+    at_full_speed: bool = False,
+    more_jars: Sequence[Path] = (),
+    more_settings: Mapping[str, str] | None = None,
+) -> SparkSession:
     """By default it starts quickly and uses one core. A process can have one at a time."""
+    jars = [*jvm.jars(jvm.SPARK_POM), *more_jars]
     settings = {
         "spark.sql.extensions": "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
         "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",
@@ -22,7 +31,7 @@ def start(tarn: Server, folder: Path, *, at_full_speed: bool = False) -> SparkSe
         "spark.sql.catalog.lake.cache-enabled": "false",
         "spark.master": "local[*]" if at_full_speed else "local[1]",
         "spark.driver.memory": "2g",
-        "spark.driver.extraClassPath": os.pathsep.join(map(str, jvm.jars(jvm.SPARK_POM))),
+        "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),
         "spark.driver.extraJavaOptions": "" if at_full_speed else " ".join(jvm.QUICK_START),
         "spark.sql.catalogImplementation": "in-memory",
         "spark.sql.session.timeZone": "UTC",
@@ -31,6 +40,7 @@ def start(tarn: Server, folder: Path, *, at_full_speed: bool = False) -> SparkSe
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "ERROR",
+        **(more_settings or {}),
     }
     os.environ.update(NO_CLOUD_PROBES, SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     return SparkSession.Builder().config(map=dict(settings)).getOrCreate()

@@ -76,6 +76,7 @@ class MemoryAuthorizer final : public Authorizer {
   bool Allows(const Principal& caller, const Permission& permission,
               const Scope& scope) const override {
     if (caller.is_administrator()) return true;
+    if (!caller.pass.empty()) return false;
     const std::shared_lock lock(mutex_);
     const std::vector<std::string> members = rules_.AllMembersOf(caller);
     const auto gives = [&](const store::PolicyOwner& owner) {
@@ -137,6 +138,11 @@ Result<std::unique_ptr<Authorizer>> Authorizer::Open(store::Store& store) {
 Status Authorizer::Require(const Principal& caller, const Permission& permission,
                            const Scope& scope, std::string_view resource) const {
   if (Allows(caller, permission, scope)) return {};
+  if (!caller.pass.empty()) {
+    return Fail(ErrorCode::kForbidden,
+                "Permission {} denied on {}: a vended token is good only for its table's objects",
+                permission.name, resource);
+  }
   const std::string alias =
       permission.alias.empty() ? "" : fmt::format(" (or {})", permission.alias);
   return Fail(ErrorCode::kForbidden, "Permission {}{} denied to {} on {}, or it does not exist",

@@ -21,8 +21,12 @@ struct Principal {
   std::string email;
   std::vector<std::string> groups;  // Those that an identity provider vouches for.
 
+  // Set if the token was vended for one table's objects, which this names in the vendor's words.
+  // The caller then has no other right.
+  std::string pass;
+
   static Principal Administrator() { return {.email = std::string(kAdministratorEmail)}; }
-  bool is_administrator() const { return email == kAdministratorEmail; }
+  bool is_administrator() const { return email == kAdministratorEmail && pass.empty(); }
   bool is_service_account() const { return email.ends_with(kServiceAccountSuffix); }
   bool is_administrators_account() const {
     return is_service_account() && email.substr(0, email.find('@')) == kAdministratorAccount;

@@ -25,6 +25,8 @@
 #include "storage/schemes.h"
 #include "store/postgres/postgres_store.h"
 #include "store/sqlite/sqlite_store.h"
+#include "vending/pass.h"
+#include "vending/vendor.h"
 
 namespace tarn::api {
 namespace {
@@ -104,7 +106,10 @@ class Application final : public http::Service {
       return shared_folders_ ? shared_folders_->RequireBlobs(folder, writing ? kWrite : kRead)
                              : Status();
     };
-    buckets_.emplace(*store_, clock_, *authorizer_, folder, check);
+    const auto redeem = [this](store::Transaction& tx, const access::Principal& bearer) {
+      return vending::RedeemPass(metastore_->backend(), tx, bearer);
+    };
+    buckets_.emplace(*store_, clock_, *authorizer_, folder, check, redeem);
     TARN_TRY(buckets_->Open());
     buckets_->StartSweeping();
     clouds_.emplace(storage::CloudsOptions{
@@ -138,6 +143,7 @@ class Application final : public http::Service {
                                         .authorizer = *authorizer_},
                        options_.cache_bytes);
     planner_.emplace(metastore_->backend(), options_.cache_bytes);
+    vendor_.emplace(metastore_->backend(), *identity_, *clouds_);
     return {};
   }
 
@@ -157,7 +163,7 @@ class Application final : public http::Service {
   }
 
   Routes AllRoutes() {
-    Routes routes = rest::MakeRoutes(*registry_, *metastore_, *planner_);
+    Routes routes = rest::MakeRoutes(*registry_, *metastore_, *planner_, *vendor_);
     routes.append_range(bq::MakeRoutes({.registry = *registry_,
                                         .metastore = *metastore_,
                                         .policies = *policies_,
@@ -216,6 +222,7 @@ class Application final : public http::Service {
   std::optional<replicas::SharedDisk> shared_disk_;
   std::optional<catalog::Metastore> metastore_;
   std::optional<scan::Planner> planner_;
+  std::optional<vending::Vendor> vendor_;
   std::optional<query::Service> sql_;
   std::unique_ptr<jobs::Service> jobs_;
   std::optional<replicas::Follower> follower_;

@@ -185,6 +185,11 @@ Gateway::Admission Gateway::Admit(Exchange& exchange, bool on_worker) {
     if (!*caller) return std::unexpected(Word(exchange, dialect, caller->error()));
     exchange.caller = **std::move(caller);
     request.notes.caller = exchange.caller.email;
+    if (!exchange.caller.pass.empty() && dialect != Dialect::kStorage) {
+      return std::unexpected(
+          Word(exchange, dialect,
+               {ErrorCode::kForbidden, "A vended token is good only for its table's objects"}));
+    }
   }
   if (!match) {
     http::Response response = WordIn(dialect, match.error().status, match.error().message);

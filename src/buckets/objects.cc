@@ -90,16 +90,15 @@ Result<Listing> Objects::List(const Principal& caller, std::string_view bucket,
                               const ListQuery& query) const {
   if (!IsUtf8(query.delimiter)) return Invalid("A delimiter must be UTF-8");
   return backend_.store.Read([&](Transaction& tx) -> Result<Listing> {
-    TARN_TRY(Visit(backend_, tx, caller).Bucket(bucket, access::kObjectsList));
+    TARN_TRY(Visit(backend_, tx, caller)
+                 .RequireRightToList({.bucket = std::string(bucket), .name = query.prefix}));
     return ListPage(tx, bucket, query);
   });
 }
 
 Status Objects::RequireRightToCreate(const Principal& caller, std::string_view bucket) const {
-  return backend_.store.Read([&](Transaction& tx) -> Status {
-    TARN_TRY(Visit(backend_, tx, caller).Bucket(bucket, access::kObjectsCreate));
-    return {};
-  });
+  return backend_.store.Read(
+      [&](Transaction& tx) { return Visit(backend_, tx, caller).RequireRightToCreate(bucket); });
 }
 
 Status Objects::Admit(const Principal& caller, const NewObject& object) const {

@@ -12,13 +12,14 @@ constexpr std::chrono::seconds kSweepInterval{2};
 }  // namespace
 
 Service::Service(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
-                 std::filesystem::path folder, FolderCheck check)
+                 std::filesystem::path folder, FolderCheck check, RedeemPass redeem)
     : blobs_(store, std::move(folder), std::move(check)),
       backend_{.store = store,
                .clock = clock,
                .authorizer = authorizer,
                .blobs = blobs_,
-               .known = known_} {}
+               .known = known_,
+               .redeem = std::move(redeem)} {}
 
 void Service::StartSweeping() {
   sweeper_.emplace(kSweepInterval, [this, failing = false](const std::stop_token& stop) mutable {

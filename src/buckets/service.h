@@ -19,7 +19,7 @@ class Service {
  public:
   // Blobs go in `folder`, whose parent must exist.
   Service(store::Store& store, const Clock& clock, access::Authorizer& authorizer,
-          std::filesystem::path folder, FolderCheck check = nullptr);
+          std::filesystem::path folder, FolderCheck check = nullptr, RedeemPass redeem = nullptr);
 
   // Call it once, before anything else.
   Status Open() { return buckets_.Refresh(); }

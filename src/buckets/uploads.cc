@@ -21,12 +21,14 @@ std::string KeyOfUpload(std::string_view id) { return Hex(Sha256(id)); }
 Result<store::UploadRecord> OwnUpload(const Backend& backend, Transaction& tx,
                                       const Principal& caller, std::string_view bucket,
                                       std::string_view id) {
-  TARN_TRY(Visit(backend, tx, caller).Bucket(bucket, access::kObjectsCreate));
+  const Visit visit(backend, tx, caller);
+  TARN_TRY(visit.RequireRightToCreate(bucket));
   std::optional<store::UploadRecord> upload = TARN_TRY(store::FindUpload(tx, KeyOfUpload(id)));
   if (!upload || upload->principal != caller.email || upload->object.id.bucket != bucket ||
       upload->expires <= backend.clock.Now()) {
     return NoSuchUpload();
   }
+  if (!caller.pass.empty()) TARN_TRY(visit.Require(upload->object.id, access::kObjectsCreate));
   return *std::move(upload);
 }
 

@@ -3,6 +3,16 @@
 #include "base/text.h"
 
 namespace tarn::buckets {
+namespace {
+
+std::unexpected<Error> NotCovered(std::string_view what) {
+  return Fail(ErrorCode::kForbidden,
+              "A vended token is good only for its table's objects, not for {}. A client that has "
+              "credentials of its own uses them if it sends X-Iceberg-Access-Delegation: none",
+              Printable(what));
+}
+
+}  // namespace
 
 access::Scope ScopeOf(const store::BucketRecord& bucket) {
   return {.project = bucket.project, .bucket = bucket.name};
@@ -16,10 +26,44 @@ Result<store::BucketRecord> Visit::Bucket(std::string_view name,
   return bucket;
 }
 
+Status Visit::Require(const ObjectName& id, const access::Permission& permission) const {
+  if (caller_.pass.empty()) {
+    TARN_TRY(Bucket(id.bucket, permission));
+  } else if (!TARN_TRY(Redeem(id.bucket, permission)).HasFile(id.Uri())) {
+    return NotCovered(id.Uri());
+  }
+  return {};
+}
+
+Status Visit::RequireRightToList(const ObjectName& prefix) const {
+  if (caller_.pass.empty()) return Require(prefix, access::kObjectsList);
+  if (TARN_TRY(Redeem(prefix.bucket, access::kObjectsList)).HasAll(prefix.Uri())) return {};
+  return NotCovered("all that start with " + prefix.Uri());
+}
+
+Status Visit::RequireRightToCreate(std::string_view bucket) const {
+  if (caller_.pass.empty()) return Require({.bucket = std::string(bucket)}, access::kObjectsCreate);
+  TARN_TRY(Redeem(bucket, access::kObjectsCreate));
+  return {};
+}
+
+Result<storage::Coverage> Visit::Redeem(std::string_view bucket,
+                                        const access::Permission& permission) const {
+  TARN_TRY(store::GetBucket(tx_, bucket));
+  if (!backend_.redeem) return storage::Coverage();
+  storage::Coverage coverage = TARN_TRY(backend_.redeem(tx_, caller_));
+  if (coverage.writable || permission.name == access::kObjectsGet.name ||
+      permission.name == access::kObjectsList.name) {
+    return coverage;
+  }
+  return Fail(ErrorCode::kForbidden, "Permission {} denied: this vended token only reads",
+              permission.name);
+}
+
 Result<ObjectRecord> Visit::Object(const Selector& selector,
                                    const access::Permission& permission) const {
   const ObjectName& id = selector.id;
-  TARN_TRY(Bucket(id.bucket, permission));
+  TARN_TRY(Require(id, permission));
   std::optional<ObjectRecord> object = TARN_TRY(store::FindObject(tx_, id));
   if (!object || selector.generation.value_or(object->generation) != object->generation) {
     return Fail(ErrorCode::kNotFound, "No such object: {}/{}{}", id.bucket, Printable(id.name),
@@ -30,14 +74,13 @@ Result<ObjectRecord> Visit::Object(const Selector& selector,
 }
 
 Status Visit::Admit(const NewObject& object) const {
-  TARN_TRY(Bucket(object.id.bucket, access::kObjectsCreate));
+  TARN_TRY(Require(object.id, access::kObjectsCreate));
   TARN_TRY(CheckObjectName(object.id.name));
   TARN_TRY(CheckDescription(object.description));
   const std::optional<ObjectRecord> former = TARN_TRY(store::FindObject(tx_, object.id));
   if (!former) return CheckConditions(object.conditions, 0, 0);
   TARN_TRY(CheckConditions(object.conditions, former->generation, former->metageneration));
-  TARN_TRY(Bucket(object.id.bucket, access::kObjectsDelete));
-  return {};
+  return Require(object.id, access::kObjectsDelete);
 }
 
 Result<ObjectRecord> Visit::Put(const NewObject& object, const store::Contents& contents) const {

@@ -29,6 +29,14 @@ class Visit {
   Result<store::BucketRecord> Bucket(std::string_view name,
                                      const access::Permission& permission) const;
 
+  // The right to one object, and to list those whose names start with `prefix`. Only a pass makes
+  // these differ from the right on the bucket.
+  Status Require(const ObjectName& id, const access::Permission& permission) const;
+  Status RequireRightToList(const ObjectName& prefix) const;
+
+  // For an upload whose name is not known yet.
+  Status RequireRightToCreate(std::string_view bucket) const;
+
   // Fails with kNotFound, or with kPreconditionFailed.
   Result<ObjectRecord> Object(const Selector& selector, const access::Permission& permission) const;
 
@@ -42,6 +50,9 @@ class Visit {
   Status Delete(const Selector& selector) const;
 
  private:
+  Result<storage::Coverage> Redeem(std::string_view bucket,
+                                   const access::Permission& permission) const;
+
   const Backend& backend_;
   store::Transaction& tx_;
   const access::Principal& caller_;

@@ -10,6 +10,11 @@ std::string PrefixOf(const store::CatalogRecord& record) {
   return record.name == record.project ? record.project : record.project + "." + record.name;
 }
 
+bool Catalog::Vends() const {
+  const auto setting = FindProperty(storage, "vending.enabled");
+  return setting ? setting == "true" : kind == store::CatalogKind::kAnywhere;
+}
+
 std::string Catalog::KeyOf(const EntryName& entry) const {
   std::string key = std::to_string(std::to_underlying(id));
   const auto append = [&](const std::string& level) {

@@ -20,6 +20,10 @@ struct Catalog : store::CatalogRecord {
   std::string ResourceName() const { return "projects/" + project + "/catalogs/" + name; }
   bool is_default() const { return name == project; }
 
+  // Whether engines may ask for access to tables' files. In a catalog of Google's API they may not
+  // unless it says so, as at Google.
+  bool Vends() const;
+
   // Equal for two names if and only if they name the same entry of the same catalog.
   std::string KeyOf(const EntryName& entry) const;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "store/locations.h"
 #include "store/namespaces.h"
 
 namespace tarn::catalog {
@@ -23,9 +22,7 @@ Status RequireOnOwners(const Backend& backend, store::Transaction& tx, const Cal
                        const access::Permission& permission,
                        std::span<const store::Claimant> owners, const Location& location) {
   for (const store::Claimant& owner : owners) {
-    access::Scope scope{.entry = owner.entry};
-    scope.project = TARN_TRY(backend.registry.Find(owner.catalog))->project;
-    scope.namespaces = TARN_TRY(store::NamespaceAncestry(tx, owner.space));
+    const access::Scope scope = TARN_TRY(ScopeOf(backend, tx, owner));
     TARN_TRY(backend.authorizer.Require(call.caller, permission, scope,
                                         "the table that owns " + location.uri()));
   }
@@ -33,6 +30,14 @@ Status RequireOnOwners(const Backend& backend, store::Transaction& tx, const Cal
 }
 
 }  // namespace
+
+Result<access::Scope> ScopeOf(const Backend& backend, store::Transaction& tx,
+                              const store::Claimant& owner) {
+  access::Scope scope{.entry = owner.entry};
+  scope.project = TARN_TRY(backend.registry.Find(owner.catalog))->project;
+  scope.namespaces = TARN_TRY(store::NamespaceAncestry(tx, owner.space));
+  return scope;
+}
 
 Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, const Call& call,
                             const LocationChoice& choice) {

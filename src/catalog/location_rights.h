@@ -6,12 +6,16 @@
 #include "base/location.h"
 #include "catalog/backend.h"
 #include "catalog/call.h"
+#include "store/locations.h"
 
 namespace tarn::catalog {
 
 // A file's owner is the entry with the longest location that contains it, in whichever catalog.
 // These keep callers out of the files of owners on which they have no rights. A refusal does not
 // name the owner. In a built-in bucket, the caller needs storage rights too.
+
+Result<access::Scope> ScopeOf(const Backend& backend, store::Transaction& tx,
+                              const store::Claimant& owner);
 
 struct LocationChoice {
   std::span<const Location> folders;

@@ -61,6 +61,15 @@ std::string MetadataFolder(const Metadata& metadata) {
                 : WithoutTrailingSlashes(LocationOf(metadata)) + "/metadata";
 }
 
+std::vector<std::string> FoldersOf(const Metadata& metadata) {
+  static_assert(kMaxFolders == 1 + kPathProperties.size());
+  std::vector<std::string> folders{LocationOf(metadata)};
+  for (const std::string_view key : kPathProperties) {
+    if (const auto path = FindProperty(PropertiesOf(metadata), key)) folders.emplace_back(*path);
+  }
+  return folders;
+}
+
 bool SameLocations(const Metadata& a, const Metadata& b) {
   return LocationOf(a) == LocationOf(b) && std::ranges::all_of(kPathProperties, [&](auto key) {
            return FindProperty(PropertiesOf(a), key) == FindProperty(PropertiesOf(b), key);

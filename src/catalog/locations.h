@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,10 @@ Result<Place> FindPlace(const Backend& backend, const Call& call, EntryKind kind
 
 // Where the next metadata file goes, without a slash at the end.
 std::string MetadataFolder(const Metadata& metadata);
+
+// The folders that the metadata sends writers to, as it spells them. Its location comes first.
+constexpr std::size_t kMaxFolders = 5;
+std::vector<std::string> FoldersOf(const Metadata& metadata);
 
 // Whether the two send writers to the same folders.
 bool SameLocations(const Metadata& a, const Metadata& b);

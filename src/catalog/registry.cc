@@ -231,12 +231,14 @@ Result<CatalogPtr> Registry::CreateBucketCatalog(const access::Principal& caller
   if (settings.warehouse || storage::BucketOf(warehouse) != name)
     TARN_TRY(ValidateCatalogName(name));
   TARN_TRY(RequireOwnBucket(caller, project, warehouse));
+  CatalogSettings chosen{.warehouse = warehouse.uri()};
+  if (settings.vends) chosen.storage["vending.enabled"] = "true";
   return AddCatalog(caller,
                     {.project = project,
                      .name = name,
                      .kind = settings.warehouse ? kInBucket : kWholeBucket,
                      .description = settings.description},
-                    {.warehouse = warehouse.uri()});
+                    chosen);
 }
 
 Result<CatalogPtr> Registry::ChangeStorage(const access::Principal& caller,

@@ -28,6 +28,7 @@ struct CatalogSettings {
 struct BucketCatalogSettings {
   std::optional<std::string> warehouse;  // By default, the bucket that has the catalog's name.
   std::string description;
+  bool vends = false;
 };
 
 struct RegistryOptions {

@@ -65,18 +65,28 @@ constexpr auto kSettingKeys = std::to_array<SettingKey>({
     {"storage.timeout-seconds", {IsBetween<1, 600>, "a number from 1 to 600"}, kAdministrator},
     {"storage.retries", {IsBetween<0, 10>, "a number from 0 to 10"}, kAdministrator},
 
+    {"vending.enabled", kBoolean, kAdministrator},
+    {"vending.lifetime-seconds",
+     {IsBetween<900, 43200>, "a number from 900 to 43200"},
+     kAdministrator},
+
     {"s3.endpoint", kEndpoint, kEngines},
     {"client.region", kName, kEngines},
     {"s3.path-style-access", kBoolean, kEngines},
     {"s3.access-key-id", kLine, kAdministrator, "s3.secret-access-key"},
     {"s3.secret-access-key", kLine, kNobody, "s3.access-key-id"},
     {"s3.session-token", kLine, kNobody, "s3.access-key-id"},
+    {"s3.sts.enabled", kBoolean, kAdministrator},
+    {"s3.sts.role-arn", kLine, kAdministrator},
+    {"s3.sts.external-id", kLine, kNobody, "s3.sts.role-arn"},
+    {"s3.sts.endpoint", kEndpoint, kAdministrator},
 
     {"gcs.provider", {[](std::string_view v) { return v == "google"; }, "google"}, kAdministrator},
     {"gcs.service.host", kEndpoint, kEngines, "gcs.provider"},
     {"gcs.project-id", kName, kEngines, "gcs.provider"},
     {"gcs.no-auth", kBoolean, kEngines, "gcs.service.host"},
     {"gcs.credentials-json", kDocument, kNobody, "gcs.provider"},
+    {"gcs.sts.endpoint", kEndpoint, kAdministrator, "gcs.provider"},
 
     {"adls.account-name", kName, kEngines},
     {"adls.endpoint", kEndpoint, kAdministrator, "adls.account-name"},

@@ -31,6 +31,17 @@ Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view loca
       location);
 }
 
+Result<std::vector<std::string>> LocationsInside(Transaction& tx, const Location& folder,
+                                                 std::int64_t limit) {
+  std::string stem = folder.uri();
+  if (stem.ends_with('/')) stem.pop_back();
+  // `0` is the character after the slash.
+  return tx.All(FirstText,
+                "SELECT DISTINCT location FROM locations WHERE location > ?1 AND location < ?2 "
+                "ORDER BY location LIMIT ?3",
+                stem + '/', stem + '0', limit);
+}
+
 Result<std::vector<Claimant>> RegistrationsOf(Transaction& tx, std::string_view uuid) {
   return tx.All(ReadClaimant,
                 "SELECT e.id, n.catalog_id, n.id FROM entries e "

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/location.h"
 #include "store/ids.h"
 #include "store/transaction.h"
 
@@ -24,6 +26,10 @@ Result<std::vector<std::string>> LocationsOf(Transaction& tx, EntryId entry);
 
 // The entries that have exactly this location.
 Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view location);
+
+// The first `limit` locations that lie beneath `folder`, in order.
+Result<std::vector<std::string>> LocationsInside(Transaction& tx, const Location& folder,
+                                                 std::int64_t limit);
 
 // The entries with this UUID: registrations of one table, which share files wherever they now lie.
 Result<std::vector<Claimant>> RegistrationsOf(Transaction& tx, std::string_view uuid);

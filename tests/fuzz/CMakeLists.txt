@@ -19,6 +19,12 @@ foreach(source IN LISTS sources)
     # The rest of its library would bring the whole catalog along.
     target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/snapshots/parquet_footer.cc)
     target_link_libraries(${name} PRIVATE tarn_base)
+  elseif(name MATCHES "^signing_")
+    # The library would bring all of the HTTP server along.
+    foreach(part vending/s3/delete_list vending/s3/operation vending/s3/target http/escape)
+      target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/${part}.cc)
+    endforeach()
+    target_link_libraries(${name} PRIVATE tarn_base Boost::url)
   elseif(name MATCHES "^filter_")
     target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/api/dataproc/filter.cc)
     target_link_libraries(${name} PRIVATE tarn_base)

@@ -25,7 +25,7 @@ enum class Signer : std::uint8_t { kServer, kServiceAccount, kProvider };
 
 Signer SignerOf(const Jwt& token) {
   const std::string_view issuer = token.Text("iss");
-  if (issuer == kOwnIssuer) return Signer::kServer;
+  if (issuer == kOwnIssuer || issuer == kPassIssuer) return Signer::kServer;
   return issuer.ends_with(kServiceAccountSuffix) ? Signer::kServiceAccount : Signer::kProvider;
 }
 
@@ -81,6 +81,14 @@ class StoredIdentity final : public Identity {
                    fmt::format("{} seconds", granted.count()));
     }));
     return CurrentKeys()->Sign(subject, clock_.Now(), granted);
+  }
+
+  Result<AccessToken> IssuePass(const Principal& holder, std::string pass) override {
+    Check(!pass.empty());
+    Subject subject = TARN_TRY(SubjectNamed(holder.email));
+    subject.principal.groups = holder.groups;
+    subject.principal.pass = std::move(pass);
+    return CurrentKeys()->Sign(subject, clock_.Now(), lifetime_);
   }
 
   Result<std::string> RotateSigningKey(const Principal& caller, bool revoke) override {
@@ -148,7 +156,9 @@ class StoredIdentity final : public Identity {
     if (!verdict) return std::nullopt;
     Subject subject = TARN_TRY(*std::move(verdict));
     if (is_new) cache_.Add(token);
-    if (subject.principal.is_administrators_account()) return Principal::Administrator();
+    if (subject.principal.is_administrators_account()) {
+      subject.principal.email = kAdministratorEmail;
+    }
     return std::move(subject.principal);
   }
 
@@ -156,6 +166,9 @@ class StoredIdentity final : public Identity {
     // The keys that verify also sign, so a renewal that races a revocation is revoked too.
     const std::shared_ptr<const Keyring> keys = CurrentKeys();
     const Subject subject = TARN_TRY(Awaited(Verify(*keys, token, Patience::kMayWait)));
+    if (!subject.principal.pass.empty()) {
+      return Fail(ErrorCode::kUnauthenticated, "A vended token cannot be exchanged");
+    }
     const Timestamp now = clock_.Now();
     if (SignerOf(token) != Signer::kProvider) return keys->Sign(subject, now, lifetime_);
     const auto left = std::chrono::floor<seconds>(TARN_TRY(token.CheckTimes(now)) - now);

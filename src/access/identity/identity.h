@@ -50,6 +50,9 @@ class Identity {
   virtual Result<AccessToken> IssueToken(const Principal& caller, std::string_view subject,
                                          std::optional<std::chrono::seconds> lifetime) = 0;
 
+  // A token of `holder` that carries `pass`, and so is good for nothing else. It cannot be renewed.
+  virtual Result<AccessToken> IssuePass(const Principal& holder, std::string pass) = 0;
+
   // For administrators, and audited. Returns the id of the new key. The tokens of earlier keys stay
   // good until they expire, unless `revoke` is set.
   virtual Result<std::string> RotateSigningKey(const Principal& caller, bool revoke) = 0;

@@ -12,6 +12,8 @@ constexpr std::size_t kSigningSecretBytes = 32;
 
 constexpr std::string_view kAccountClaim = "account";
 constexpr std::string_view kKeyClaim = "key";
+constexpr std::string_view kPassClaim = "pass";
+constexpr std::string_view kGroupsClaim = "groups";
 
 bool IsStillActive(const Directory& directory, const Subject& subject) {
   if (!subject.principal.is_service_account()) return true;
@@ -52,6 +54,11 @@ AccessToken Keyring::Sign(const Subject& subject, Timestamp now,
       {"exp", expiry.count()}};
   if (!subject.account_id.empty()) claims[kAccountClaim] = subject.account_id;
   if (!subject.key_id.empty()) claims[kKeyClaim] = subject.key_id;
+  if (!subject.principal.pass.empty()) {
+    claims["iss"] = kPassIssuer;
+    claims[kPassClaim] = subject.principal.pass;
+    claims[kGroupsClaim] = ToJson(subject.principal.groups);
+  }
   return {.text = SignJwt(claims, current_id(), keys_.back().secret), .expires_in = lifetime};
 }
 
@@ -65,6 +72,10 @@ Result<Subject> Keyring::Verify(const Directory& directory, const Jwt& token, Ti
   Subject subject{.principal = {.email = std::string(token.Text("sub"))},
                   .account_id = std::string(token.Text(kAccountClaim)),
                   .key_id = std::string(token.Text(kKeyClaim))};
+  subject.principal.pass = token.Text(kPassClaim);
+  for (const std::string_view group : token.Texts(kGroupsClaim)) {
+    subject.principal.groups.emplace_back(group);
+  }
   if (!IsStillActive(directory, subject)) return Unproven();
   return subject;
 }

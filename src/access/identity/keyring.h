@@ -16,6 +16,9 @@ namespace tarn::access {
 
 constexpr std::string_view kOwnIssuer = "tarn";
 
+// Of tokens that carry a pass. A server that knows nothing of passes refuses these.
+constexpr std::string_view kPassIssuer = "tarn-vended";
+
 // The server's signing keys at one moment, and the tokens that they sign. The newest key signs; an
 // older one verifies for as long as a token of its own can last. Immutable.
 class Keyring {

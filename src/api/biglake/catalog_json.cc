@@ -9,14 +9,14 @@ namespace {
 constexpr std::string_view kBucketType = "CATALOG_TYPE_GCS_BUCKET";
 constexpr std::string_view kBigLakeType = "CATALOG_TYPE_BIGLAKE";
 constexpr std::string_view kEndUserMode = "CREDENTIAL_MODE_END_USER";
+constexpr std::string_view kVendedMode = "CREDENTIAL_MODE_VENDED_CREDENTIALS";
 
-Status RequireEndUserMode(JsonObject fields) {
+Result<bool> ReadVends(JsonObject fields) {
   const std::string mode = TARN_TRY(fields.Or("credential-mode", std::string(kEndUserMode)));
-  if (mode == kEndUserMode || mode == "CREDENTIAL_MODE_UNSPECIFIED") return {};
-  return Fail(ErrorCode::kUnsupported,
-              "credential-mode is {}, but Tarn does not vend credentials: use {}, and give callers "
-              "a storage role",
-              Printable(mode), kEndUserMode);
+  if (mode == kVendedMode) return true;
+  if (mode == kEndUserMode || mode == "CREDENTIAL_MODE_UNSPECIFIED") return false;
+  return Invalid("credential-mode must be {} or {}, not {}", kEndUserMode, kVendedMode,
+                 Printable(mode));
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ boost::json::object WriteCatalog(const catalog::CatalogPtr& catalog) {
   if (location.ends_with('/')) location.remove_suffix(1);  // That of a whole bucket.
   boost::json::object fields{{"name", catalog->ResourceName()},
                              {"catalog-type", of_bucket ? kBucketType : kBigLakeType},
-                             {"credential-mode", kEndUserMode},
+                             {"credential-mode", catalog->Vends() ? kVendedMode : kEndUserMode},
                              {"default-location", location},
                              {"create-time", FormatTimestamp(catalog->created)}};
   if (!catalog->description.empty()) fields["description"] = catalog->description;
@@ -40,10 +40,10 @@ Result<catalog::BucketCatalogSettings> ReadCatalog(JsonObject fields) {
     return Fail(ErrorCode::kUnsupported, "Tarn does not support the catalog-type {}: use {} or {}",
                 Printable(type), kBucketType, kBigLakeType);
   }
-  TARN_TRY(RequireEndUserMode(fields));
   TARN_TRY(AcceptOnly(fields, {"name", "catalog-type", "credential-mode", "default-location",
                                "description", "create-time"}));
   catalog::BucketCatalogSettings settings;
+  settings.vends = TARN_TRY(ReadVends(fields));
   settings.description = TARN_TRY(fields.Or<std::string>("description"));
   // A bucket's catalog has this field only as output.
   if (type == kBigLakeType) {

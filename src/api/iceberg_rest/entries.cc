@@ -1,8 +1,10 @@
 #include "api/iceberg_rest/entries.h"
 
 #include "api/door/json.h"
+#include "api/iceberg_rest/delegation.h"
 #include "api/iceberg_rest/load_result.h"
 #include "api/iceberg_rest/paging.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "iceberg/json/requests.h"
 
@@ -41,8 +43,13 @@ Result<catalog::NamedCommit> ReadCommit(const Request& request) {
   return change;
 }
 
-Reply EntryReply(const Request& request, Result<catalog::EntryPtr> entry) {
-  return LoadResult(request.exchange.request, *TARN_TRY(std::move(entry)));
+// The entry exists by now, so a failure to vend must not make it seem otherwise.
+Reply NewEntryReply(const Request& request, const catalog::EntryName& name,
+                    Result<catalog::EntryPtr> added) {
+  const catalog::EntryPtr entry = TARN_TRY(std::move(added));
+  const Result<std::string> delegation = DelegationFor(request, name, entry->metadata);
+  if (!delegation) LogWarning("{}", delegation.error().message);
+  return LoadResult(request.exchange.request, *entry, Snapshots::kAll, delegation.value_or(""));
 }
 
 }  // namespace
@@ -70,12 +77,12 @@ Reply CreateEntry(const Request& request) {
   } else {
     entry.definition = TARN_TRY(iceberg::ParseTableDefinition(fields));
     if (TARN_TRY(fields.Or("stage-create", false))) {
-      return request.metastore.creator()
-          .Stage(request.call, std::move(entry))
-          .transform(StagedResult);
+      const auto staged = TARN_TRY(request.metastore.creator().Stage(request.call, entry));
+      return StagedResult(staged, TARN_TRY(DelegationFor(request, entry.name, staged)));
     }
   }
-  return EntryReply(request, request.metastore.creator().Create(request.call, entry));
+  return NewEntryReply(request, entry.name,
+                       request.metastore.creator().Create(request.call, entry));
 }
 
 Reply RegisterEntry(const Request& request) {
@@ -84,21 +91,24 @@ Reply RegisterEntry(const Request& request) {
   registration.name = TARN_TRY(ReadNewName(request, body.fields()));
   registration.file = TARN_TRY(body.fields().Required<std::string>("metadata-location"));
   registration.overwrite = TARN_TRY(body.fields().Or("overwrite", false));
-  return EntryReply(request, request.metastore.creator().Register(request.call, registration));
+  return NewEntryReply(request, registration.name,
+                       request.metastore.creator().Register(request.call, registration));
 }
 
 Reply LoadEntry(const Request& request) {
   const Snapshots snapshots = TARN_TRY(ReadSnapshots(request));
+  const catalog::EntryName name = request.Entry();
   const catalog::EntryPtr entry =
-      TARN_TRY(request.metastore.entries().Load(request.call, request.kind, request.Entry()));
-  return LoadResult(request.exchange.request, *entry, snapshots);
+      TARN_TRY(request.metastore.entries().Load(request.call, request.kind, name));
+  const std::string delegation = TARN_TRY(DelegationFor(request, name, entry->metadata));
+  return LoadResult(request.exchange.request, *entry, snapshots, delegation);
 }
 
 std::optional<http::Response> LoadCached(const Request& request) {
   const Result<Snapshots> snapshots = ReadSnapshots(request);
   const catalog::EntryPtr entry =
       request.metastore.entries().LoadIfCached(request.call, request.kind, request.Entry());
-  if (!snapshots || !entry) return std::nullopt;
+  if (!snapshots || !entry || MayDelegate(request, entry->metadata)) return std::nullopt;
   return ReadyLoadResult(request.exchange.request, *entry, *snapshots);
 }
 
@@ -109,7 +119,8 @@ Reply EntryExists(const Request& request) {
 
 Reply CommitEntry(const Request& request) {
   const catalog::NamedCommit change = TARN_TRY(ReadCommit(request));
-  return EntryReply(request, request.metastore.committer().CommitOne(request.call, change));
+  return LoadResult(request.exchange.request,
+                    *TARN_TRY(request.metastore.committer().CommitOne(request.call, change)));
 }
 
 Reply DropEntry(const Request& request) {

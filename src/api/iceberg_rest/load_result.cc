@@ -34,19 +34,20 @@ bool HasCopy(const http::Request& request, std::string_view tag) {
   return request.method == "GET" && tags && (*tags == "*" || tags->contains(tag));
 }
 
-http::Response Plain(std::string head, SharedBytes metadata) {
+http::Response Plain(std::string head, SharedBytes metadata, std::string_view delegation) {
   static const SharedBytes tail = Share(R"(,"config":{}})");
   http::Response response = http::JsonResponse(200, std::move(head));
   response.body.push_back(std::move(metadata));
-  response.body.push_back(tail);
+  response.body.push_back(delegation.empty() ? tail : Share(fmt::format(",{}}}", delegation)));
+  if (!delegation.empty()) response.headers.push_back({"Cache-Control", "no-store"});
   return response;
 }
 
-http::Response Plain(const Entry& entry, SharedBytes metadata) {
+http::Response Plain(const Entry& entry, SharedBytes metadata, std::string_view delegation = "") {
   return Plain(
       fmt::format(R"({{"metadata-location":{},"metadata":)",
                   boost::json::serialize(std::string_view(entry.record.metadata_location))),
-      std::move(metadata));
+      std::move(metadata), delegation);
 }
 
 std::string ReferencedOnly(const Entry& entry) {
@@ -94,8 +95,23 @@ std::optional<http::Response> ReadyLoadResult(const http::Request& request, cons
   return Build(request, entry, snapshots, find);
 }
 
-http::Response StagedResult(const catalog::Metadata& metadata) {
-  return Plain(R"({"metadata":)", catalog::SerializeMetadata(metadata));
+http::Response LoadResult(const http::Request& request, const Entry& entry, Snapshots snapshots,
+                          std::string_view delegation) {
+  if (delegation.empty()) return LoadResult(request, entry, snapshots);
+  const SharedBytes metadata =
+      snapshots == Snapshots::kAll
+          ? entry.json
+          : entry.renderings.FindOrMake(kRefs, [&] { return ReferencedOnly(entry); });
+  http::Response response = Plain(entry, metadata, delegation);
+  if (metadata->size() >= kMinGzipBytes && request.AcceptsGzip()) {
+    response.body = {Share(Gzip(response.Text()))};
+    response.headers.push_back({"Content-Encoding", "gzip"});
+  }
+  return response;
+}
+
+http::Response StagedResult(const catalog::Metadata& metadata, std::string_view delegation) {
+  return Plain(R"({"metadata":)", catalog::SerializeMetadata(metadata), delegation);
 }
 
 }  // namespace tarn::api::rest

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "catalog/entry.h"
 #include "http/message.h"
@@ -21,7 +22,12 @@ http::Response LoadResult(const http::Request& request, const catalog::Entry& en
 std::optional<http::Response> ReadyLoadResult(const http::Request& request,
                                               const catalog::Entry& entry, Snapshots snapshots);
 
+// With what DelegationFor gave. That is for one caller and does not last, so unless it is empty the
+// result has no ETag and is never a 304.
+http::Response LoadResult(const http::Request& request, const catalog::Entry& entry,
+                          Snapshots snapshots, std::string_view delegation);
+
 // For a table that is staged, and so has no metadata file.
-http::Response StagedResult(const catalog::Metadata& metadata);
+http::Response StagedResult(const catalog::Metadata& metadata, std::string_view delegation);
 
 }  // namespace tarn::api::rest

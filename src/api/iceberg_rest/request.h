@@ -7,6 +7,10 @@
 #include "catalog/metastore.h"
 #include "scan/planner.h"
 
+namespace tarn::vending {
+class Vendor;
+}  // namespace tarn::vending
+
 namespace tarn::api::rest {
 
 using catalog::EntryKind;
@@ -16,6 +20,7 @@ struct Request {
   const Exchange& exchange;
   catalog::Metastore& metastore;
   scan::Planner& planner;
+  vending::Vendor& vendor;
   catalog::Call call;
   EntryKind kind;  // Of the route, where tables and views have one each.
 

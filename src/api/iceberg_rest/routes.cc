@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "api/door/json.h"
+#include "api/iceberg_rest/delegation.h"
 #include "api/iceberg_rest/entries.h"
 #include "api/iceberg_rest/namespaces.h"
 #include "api/iceberg_rest/planning.h"
@@ -59,6 +60,8 @@ constexpr auto kOperations = std::to_array<Operation>({
     {"DELETE", "/namespaces/{namespace}/tables/{table}", kTablesDelete, DropEntry},
     {"POST",   "/namespaces/{namespace}/tables/{table}/unregister", kTablesDelete, UnregisterTable},
     {"POST",   "/namespaces/{namespace}/tables/{table}/metrics", kTablesGet, ReportMetrics},
+    {"GET",    "/namespaces/{namespace}/tables/{table}/credentials", kTablesGet, LoadCredentials},
+    {"POST",   "/namespaces/{namespace}/tables/{table}/sign", kTablesGet, SignRequest},
     {"POST",   "/tables/rename", kTablesDelete, RenameEntry},
     {"POST",   "/transactions/commit", kTablesUpdate, CommitTransaction},
 
@@ -100,12 +103,13 @@ Reply Config(const Address& address, const catalog::Registry& registry, const Ex
 }
 
 Route RouteOf(const Address& address, const Operation& operation, const catalog::Registry& registry,
-              catalog::Metastore& metastore, scan::Planner& planner) {
+              catalog::Metastore& metastore, scan::Planner& planner, vending::Vendor& vendor) {
   const auto read = [&](const Exchange& exchange) -> Result<Request> {
     catalog::Call call = TARN_TRY(ReadCall(registry, exchange));
     return Request{.exchange = exchange,
                    .metastore = metastore,
                    .planner = planner,
+                   .vendor = vendor,
                    .call = std::move(call),
                    .kind = operation.kind};
   };
@@ -127,7 +131,7 @@ Route RouteOf(const Address& address, const Operation& operation, const catalog:
 }  // namespace
 
 Routes MakeRoutes(const catalog::Registry& registry, catalog::Metastore& metastore,
-                  scan::Planner& planner) {
+                  scan::Planner& planner, vending::Vendor& vendor) {
   Routes routes;
   for (const Address& address : kAddresses) {
     routes.push_back(
@@ -136,7 +140,7 @@ Routes MakeRoutes(const catalog::Registry& registry, catalog::Metastore& metasto
          .needs = Audience::kSignedIn,
          .serve = [&](const Exchange& exchange) { return Config(address, registry, exchange); }});
     for (const Operation& operation : kOperations) {
-      routes.push_back(RouteOf(address, operation, registry, metastore, planner));
+      routes.push_back(RouteOf(address, operation, registry, metastore, planner, vendor));
     }
   }
   return routes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/door/route.h"
+#include "api/iceberg_rest/request.h"
 #include "catalog/metastore.h"
 #include "catalog/registry.h"
 #include "scan/planner.h"
@@ -9,6 +10,6 @@ namespace tarn::api::rest {
 
 // Apache Iceberg's REST catalog protocol, under /iceberg.
 Routes MakeRoutes(const catalog::Registry& registry, catalog::Metastore& metastore,
-                  scan::Planner& planner);
+                  scan::Planner& planner, vending::Vendor& vendor);
 
 }  // namespace tarn::api::rest

@@ -10,6 +10,7 @@
 #include "base/properties.h"
 #include "base/result.h"
 #include "storage/cloud_location.h"
+#include "storage/delegate.h"
 #include "storage/object_store.h"
 
 // What the server asks of a cloud's module: a shared object that alone links that cloud's SDK, so
@@ -42,10 +43,8 @@ struct ObjectPiece {
 //   kForbidden        the credentials lack the right
 //   kInvalidArgument  any other refusal, such as for a missing bucket or a wrong region
 //   kIo               no answer, or a fault
-class CloudClient {
+class CloudClient : public Delegate {
  public:
-  virtual ~CloudClient() = default;
-
   // Up to `length` bytes. At or past the object's end it gives an ObjectPiece with nothing set.
   virtual Result<ObjectPiece> Get(const CloudObject& object, std::uint64_t offset,
                                   std::size_t length) = 0;

@@ -64,12 +64,13 @@ class Caller:
 class Project:
     """A new project. A method's `on` is a namespace, a table or a view, or else the project."""
 
-    def __init__(self, server):
+    def __init__(self, server, **settings):
         self.server = server
         self.id = fresh("p")
         self.path = f"/v1/projects/{self.id}"
         self.admin = Caller(server, server.token)
-        self.warehouse = ok(self.admin.post("/admin/v1/projects", {"id": self.id}))["warehouse"]
+        created = ok(self.admin.post("/admin/v1/projects", {"id": self.id} | settings))
+        self.warehouse = created["warehouse"]
         self.api = self.api_for(self.admin)
 
     def api_for(self, caller):

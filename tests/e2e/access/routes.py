@@ -182,6 +182,11 @@ ICEBERG = {
         catalog("tables.delete"), lambda s: {"table": s.new_table().name}
     ),
     f"POST {SPACE}/tables/{{table}}/metrics": Case(catalog("tables.get"), sending(REPORT)),
+    f"GET {SPACE}/tables/{{table}}/credentials": Case(SCAN),
+    # Only those with the rights learn that the table is not in S3.
+    f"POST {SPACE}/tables/{{table}}/sign": Case(
+        SCAN, sending({"method": "GET", "uri": "http://127.0.0.1/b/k", "headers": {}}), (400,)
+    ),
     f"POST {SPACE}/tables/{{table}}/plan": Case(SCAN, sending({"filter": True})),
     f"GET {SPACE}/tables/{{table}}/plan/{{plan-id}}": Case(
         SCAN, lambda s: {"plan-id": s.new_plan()}

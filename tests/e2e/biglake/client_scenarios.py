@@ -20,9 +20,9 @@ def gcloud(project, tmp_path):
 def test_gcloud_manages_catalogs(gcloud, project, bucket):
     catalogs, named = "biglake iceberg catalogs", f"projects/{project.id}/catalogs/"
     of_bucket = f"{catalogs} create {bucket.name} --catalog-type=gcs-bucket"
-    assert "does not vend" in gcloud.fails(f"{of_bucket} --credential-mode=vended-credentials")
     gcloud.text(f"{of_bucket} --credential-mode=end-user --primary-location=us")
     place = f"--default-location={bucket.uri}/raw --description=Unwashed"
+    place += " --credential-mode=vended-credentials"
     gcloud.text(f"{catalogs} create raw --catalog-type=biglake {place}")
 
     listed = gcloud(f"{catalogs} list --page-size=2")
@@ -32,6 +32,7 @@ def test_gcloud_manages_catalogs(gcloud, project, bucket):
         (named + "raw", "CATALOG_TYPE_BIGLAKE"),
     ]
     raw = gcloud(f"{catalogs} describe raw")
+    assert raw["credential-mode"] == "CREDENTIAL_MODE_VENDED_CREDENTIALS"
     assert (raw["default-location"], raw["description"]) == (f"{bucket.uri}/raw", "Unwashed")
     gcloud.text(f"{catalogs} delete raw")
     assert "NOT_FOUND" in gcloud.fails(f"{catalogs} describe raw")

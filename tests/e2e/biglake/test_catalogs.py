@@ -73,6 +73,15 @@ def test_catalogs_are_listed_in_pages(tarn, project, bucket):
     assert "next-page-token" not in last
 
 
+@pytest.mark.parametrize("mode", ["END_USER", "VENDED_CREDENTIALS"])
+def test_the_credential_mode_says_whether_a_catalog_vends(tarn, project, bucket, mode):
+    body = OF_BUCKET | {"credential-mode": f"CREDENTIAL_MODE_{mode}"}
+    assert ok(create(project, bucket.name, body)).items() >= body.items()
+    table = Api.of(tarn, bucket.uri).create_namespace("shop").create_table("t")
+    loaded = ok(table.get(headers={"X-Iceberg-Access-Delegation": "vended-credentials"}))
+    assert ("gcs.oauth2.token" in loaded["config"]) == (mode == "VENDED_CREDENTIALS")
+
+
 def test_what_tarn_would_not_honour_is_refused(tarn, project, bucket):
     inside = ANYWHERE | {"default-location": f"gs://{bucket.name}"}
     anothers = Storage(tarn, project=Project(tarn).id).create_bucket().name
@@ -80,7 +89,7 @@ def test_what_tarn_would_not_honour_is_refused(tarn, project, bucket):
     for name, body, cause in [
         (bucket.name, {}, "catalog-type"),
         (bucket.name, {"catalog-type": "CATALOG_TYPE_FEDERATED"}, "FEDERATED"),
-        ("c", inside | {"credential-mode": "CREDENTIAL_MODE_VENDED_CREDENTIALS"}, "vend"),
+        ("c", inside | {"credential-mode": "CREDENTIAL_MODE_OTHER"}, "credential-mode"),
         ("c", inside | {"encryption-config": {"kms-key-name": "k"}}, "encryption-config"),
         ("c", inside | {"restricted-locations-config": only_there}, "restricted-locations"),
         ("c", inside | {"description": "x" * 4097}, "4096 bytes"),

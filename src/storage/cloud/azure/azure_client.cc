@@ -1,6 +1,5 @@
 #include "storage/cloud/azure/azure_client.h"
 
-#include <exception>
 #include <utility>
 #include <vector>
 
@@ -11,6 +10,7 @@
 #include <azure/identity/default_azure_credential.hpp>
 
 #include "base/bytes.h"
+#include "storage/cloud/azure/failures.h"
 
 namespace tarn::storage {
 namespace {
@@ -70,30 +70,6 @@ std::shared_ptr<core::Credentials::TokenCredential> IdentityOf(const ClientOptio
   return std::make_shared<Azure::Identity::ClientSecretCredential>(
       settings.at("adls.tenant-id"), settings.at("adls.client-id"),
       settings.at("adls.client-secret"), config);
-}
-
-ErrorCode CodeOf(const core::RequestFailedException& error) {
-  const int status = static_cast<int>(error.StatusCode);
-  if (error.ErrorCode == "BlobNotFound") return ErrorCode::kNotFound;
-  if (error.ErrorCode == "BlobAlreadyExists" || status == 412) return ErrorCode::kAlreadyExists;
-  if (error.ErrorCode == "AuthenticationFailed") return ErrorCode::kUnauthenticated;
-  return CodeOfStatus(status);
-}
-
-template <class Work>
-std::invoke_result_t<Work> Guarded(const Work& work) {
-  try {
-    return work();
-  } catch (const core::Http::TransportException& error) {
-    return Fail(ErrorCode::kIo, "no answer: {}", error.what());
-  } catch (const core::RequestFailedException& error) {
-    return Fail(CodeOf(error), "{} {}: {}", static_cast<int>(error.StatusCode), error.ErrorCode,
-                error.ReasonPhrase);
-  } catch (const core::Credentials::AuthenticationException& error) {
-    return Fail(ErrorCode::kUnauthenticated, "{}", error.what());
-  } catch (const std::exception& error) {
-    return Fail(ErrorCode::kIo, "{}", error.what());
-  }
 }
 
 // With a hierarchical namespace, a folder answers as an empty blob.

@@ -28,6 +28,8 @@ class AzureClient final : public CloudClient {
                   const Pieces& next) override;
   Status Delete(const CloudObject& object) override;
 
+  Result<Credential> Mint(const Grant& grant) override;
+
  private:
   // The settings' endpoint, key and token are for the account that they name. Any other account is
   // reached at its own address, with the identity.

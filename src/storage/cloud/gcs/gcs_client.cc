@@ -81,7 +81,9 @@ gcs::WithObjectMetadata Marked(const std::string& write_id) {
 }  // namespace
 
 GcsClient::GcsClient(const ClientOptions& options)
-    : credentials_(CredentialsOf(options)), client_(Configure(options, credentials_)) {}
+    : options_(options),
+      credentials_(CredentialsOf(options)),
+      client_(Configure(options, credentials_)) {}
 
 Result<ObjectPiece> GcsClient::Get(const CloudObject& object, std::uint64_t offset,
                                    std::size_t length) {

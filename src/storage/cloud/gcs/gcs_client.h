@@ -25,10 +25,13 @@ class GcsClient final : public CloudClient {
                   const Pieces& next) override;
   Status Delete(const CloudObject& object) override;
 
+  Result<Credential> Mint(const Grant& grant) override;
+
  private:
   // Threads may share a client's connections, but each needs its own copy of the client.
   google::cloud::storage::Client Client() const { return client_; }
 
+  const ClientOptions options_;
   const std::shared_ptr<google::cloud::Credentials> credentials_;
   const google::cloud::storage::Client client_;
 };

@@ -96,7 +96,8 @@ std::string WriteIdIn(const Reply& reply) {
 }  // namespace
 
 S3Client::S3Client(const ClientOptions& options)
-    : configuration_(Configure(options)),
+    : settings_(options.settings),
+      configuration_(Configure(options)),
       credentials_(CredentialsOf(options.settings)),
       s3_(credentials_, nullptr, configuration_) {}
 

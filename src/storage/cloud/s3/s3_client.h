@@ -25,10 +25,15 @@ class S3Client final : public CloudClient {
                   const Pieces& next) override;
   Status Delete(const CloudObject& object) override;
 
+  Result<Credential> Mint(const Grant& grant) override;
+  Result<S3Site> Site() const override;
+  Result<Properties> Sign(const S3Call& call, const Credential* as) override;
+
  private:
   std::unexpected<Error> Failure(const Aws::S3::S3Error& error) const;
   Status FinishUpload(const CloudObject& object, const std::string& upload, const Pieces& next);
 
+  const Properties settings_;
   const Aws::S3::S3ClientConfiguration configuration_;
   const std::shared_ptr<Aws::Auth::AWSCredentialsProvider> credentials_;
   Aws::S3::S3Client s3_;

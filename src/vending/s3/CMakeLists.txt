@@ -1,0 +1,1 @@
+tarn_library(s3_requests PUBLIC tarn_base PRIVATE tarn_http)

@@ -1,0 +1,1 @@
+"""Vended credentials and remote signing."""

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from buckets.test_clients import GCSFS
+from support.scenarios import run_scenarios
+from vending import clients
+
+
+def test_engines_need_only_a_token(tmp_path):
+    clients.bundles()
+    scenarios = Path(__file__).with_name("client_scenarios.py")
+    run_scenarios(scenarios, tmp_path, PYTHONPATH=clients.s3fs(), **GCSFS)

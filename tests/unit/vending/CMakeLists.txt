@@ -1,0 +1,1 @@
+tarn_test(vending tarn_vending)
