@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -68,11 +70,35 @@ Result<std::string> Literally(const Location& folder, std::string_view partition
   return pattern + '*';
 }
 
+std::string ArnOf(const Location& folder, std::string_view partition) {
+  return fmt::format("arn:{}:s3:::{}", partition.empty() ? "aws" : partition,
+                     KeyPrefixOf(folder).bucket);
+}
+
 // A denial may match too much, and any store lets `?` stand for one character.
-std::string AtLeast(const Location& hole) {
-  std::string pattern = KeyPrefixOf(hole).key;
+std::string AtLeast(const Location& folder, std::string_view partition) {
+  std::string pattern = KeyPrefixOf(folder).key;
   std::ranges::replace_if(pattern, IsSpecial, '?');
-  return pattern + '*';
+  return ArnOf(folder, partition) + "/" + pattern;
+}
+
+// MinIO deletes a whole folder for whoever may delete an object of its name. So a writer there is
+// also denied the names of a hole and of the folders that lead to it.
+json::array Denied(const storage::Coverage& coverage, std::string_view partition) {
+  std::set<std::string> patterns;
+  for (const Location& hole : coverage.holes) {
+    patterns.insert(AtLeast(hole, partition) + '*');
+    if (!coverage.writable || !partition.empty()) continue;
+    for (std::optional<Location> at = hole; at; at = at->Parent()) {
+      std::string name = AtLeast(*at, partition);
+      if (at != hole) patterns.insert(name);
+      if (std::ranges::contains(coverage.folders, *at)) break;
+      name.pop_back();
+      patterns.insert(std::move(name));
+    }
+  }
+  json::array denied(patterns.begin(), patterns.end());
+  return denied;
 }
 
 json::object Statement(std::string_view effect, json::array actions, json::value resources) {
@@ -110,16 +136,12 @@ std::string ConditionFor(const storage::Coverage& coverage, const Location& fold
 }  // namespace
 
 Result<std::string> SessionPolicy(const storage::Coverage& coverage, std::string_view partition) {
-  const auto arn = [&](const Location& folder) {
-    return fmt::format("arn:{}:s3:::{}", partition.empty() ? "aws" : partition,
-                       KeyPrefixOf(folder).bucket);
-  };
   json::array objects;
   std::map<std::string, json::array> listable;
   for (const Location& folder : coverage.folders) {
     const std::string pattern = TARN_TRY(Literally(folder, partition));
-    objects.emplace_back(arn(folder) + "/" + pattern);
-    if (IsListable(coverage, folder)) listable[arn(folder)].emplace_back(pattern);
+    objects.emplace_back(ArnOf(folder, partition) + "/" + pattern);
+    if (IsListable(coverage, folder)) listable[ArnOf(folder, partition)].emplace_back(pattern);
   }
   json::array actions{"s3:GetObject"};
   if (coverage.writable) {
@@ -132,9 +154,12 @@ Result<std::string> SessionPolicy(const storage::Coverage& coverage, std::string
     statements.push_back(
         When(Statement("Allow", {"s3:ListBucket"}, json::string(bucket)), "s3:prefix", patterns));
   }
-  json::array denied;
-  for (const Location& hole : coverage.holes) denied.emplace_back(arn(hole) + "/" + AtLeast(hole));
+  json::array denied = Denied(coverage, partition);
   if (!denied.empty()) statements.push_back(Statement("Deny", {"s3:*"}, std::move(denied)));
+  // To MinIO, the right to delete an object includes its earlier versions.
+  if (coverage.writable && partition.empty()) {
+    statements.push_back(Statement("Deny", {"s3:DeleteObjectVersion"}, "arn:aws:s3:::*"));
+  }
   // S3 opens an encrypted object with its caller's rights to the key.
   if (!partition.empty()) {
     statements.push_back(When(Statement("Allow", {"kms:Decrypt", "kms:GenerateDataKey"}, "*"),

@@ -59,8 +59,8 @@ TEST_F(CredentialCacheTest, AFaultIsSoonForgottenAndARefusalLater) {
 
 TEST_F(CredentialCacheTest, CallersWhoRaceShareOneCredential) {
   {
-    std::vector<std::jthread> callers;
-    for (int i = 0; i < 8; ++i) callers.emplace_back([&] { EXPECT_EQ(Get("a"), "1"); });
+    std::vector<std::jthread> callers(8);
+    for (std::jthread& each : callers) each = std::jthread([&] { EXPECT_EQ(Get("a"), "1"); });
   }
   EXPECT_EQ(mints_, 1);
 }

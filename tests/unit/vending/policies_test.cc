@@ -31,7 +31,7 @@ TEST(SessionPolicy, IsAsciiAndKeepsEveryCharacter) {
 }
 
 TEST(SessionPolicy, AHoleIsDeniedAndStopsListing) {
-  const std::string policy = Must(SessionPolicy(Writing({"s3://b/t"}, {"s3://b/t/$i*"}), ""));
+  const std::string policy = Must(SessionPolicy(Reading({"s3://b/t"}, {"s3://b/t/$i*"}), ""));
   EXPECT_EQ(TextAt(policy, "/Statement/1/Effect"), "Deny");
   EXPECT_EQ(TextAt(policy, "/Statement/1/Resource/0"), "arn:aws:s3:::b/t/?i?/*");
   EXPECT_THAT(policy, Not(HasSubstr("ListBucket")));

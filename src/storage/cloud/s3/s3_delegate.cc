@@ -56,12 +56,12 @@ std::shared_ptr<crt::Http::HttpRequest> ToCrt(const S3Call& call) {
 Result<Properties> SignWith(const Aws::Auth::AWSCredentials& keys, const std::string& region,
                             const S3Call& call) {
   crt::Auth::AwsSigningConfig config;
-  config.SetRegion(region.c_str());
+  config.SetRegion(crt::String(region));
   config.SetService("s3");
   config.SetUseDoubleUriEncode(false);
   config.SetShouldNormalizeUriPath(false);
   config.SetSignedBodyHeader(crt::Auth::SignedBodyHeaderType::XAmzContentSha256);
-  config.SetSignedBodyValue(call.headers.find(kPayloadDigest)->second.c_str());
+  config.SetSignedBodyValue(crt::String(call.headers.find(kPayloadDigest)->second));
   config.SetCredentials(std::make_shared<crt::Auth::Credentials>(
       CursorOf(keys.GetAWSAccessKeyId()), CursorOf(keys.GetAWSSecretKey()),
       CursorOf(keys.GetSessionToken()), UINT64_MAX));
