@@ -65,7 +65,7 @@ class Committer {
   Journal& journal_;
   Entries& entries_;
   Publisher& publisher_;
-  Batcher<Job> queues_;
+  Batcher<Job> queues_{std::chrono::milliseconds(1)};
 };
 
 }  // namespace tarn::catalog

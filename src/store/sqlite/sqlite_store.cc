@@ -21,7 +21,7 @@ Result<std::unique_ptr<Connection>> OpenWriter(const std::filesystem::path& file
   // FULL syncs the log at every commit; the default for a write-ahead log may not.
   TARN_TRY(writer->RunScript(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "
-      "PRAGMA temp_store = MEMORY"));
+      "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000"));
   TARN_TRY(Migrate(*writer, Migrations()));
   return writer;
 }

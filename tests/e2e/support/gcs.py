@@ -35,7 +35,7 @@ def batch_of(*requests):
 
 
 def blobs(server):
-    return files_under(server.data / "private/blobs")
+    return {file for file in files_under(server.data / "private/blobs") if file.name[0] != "."}
 
 
 class Storage:
