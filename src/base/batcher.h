@@ -22,7 +22,8 @@ class Batcher {
   static constexpr std::size_t kMaxBatch = 64;
 
   // Those who have just shared a batch often come straight back, and would miss the next by a
-  // moment. It waits for them up to `patience` after the last, and at most half as long as that took.
+  // moment. It waits for them up to `patience` after the last, and at most half as long as that
+  // took.
   explicit Batcher(std::chrono::microseconds patience = {}) : patience_(patience) {}
 
   // Returns once `job` has been part of a batch. Batches of one key run one at a time, in order of

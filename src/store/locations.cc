@@ -35,9 +35,10 @@ Result<std::vector<std::string>> LocationsInside(Transaction& tx, const Location
                                                  std::int64_t limit) {
   std::string stem = folder.uri();
   if (stem.ends_with('/')) stem.pop_back();
-  // `0` is the character after the slash.
+  // `0` is the character after the slash. PostgreSQL has only the locations' starts in order.
   return tx.All(FirstText,
                 "SELECT DISTINCT location FROM locations WHERE location > ?1 AND location < ?2 "
+                "AND substr(location, 1, 2000) BETWEEN substr(?1, 1, 2000) AND substr(?2, 1, 2000) "
                 "ORDER BY location LIMIT ?3",
                 stem + '/', stem + '0', limit);
 }

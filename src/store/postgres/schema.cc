@@ -24,7 +24,7 @@ constexpr auto kRewordings = std::to_array<std::pair<std::string_view, std::stri
     {") STRICT", ")"},
 });
 
-// Follows the first script. A location can be longer than an entry of a B-tree.
+// Follows the first script.
 constexpr std::string_view kOwnTables = R"sql(
 CREATE TABLE store_version (version BIGINT NOT NULL);
 INSERT INTO store_version VALUES (0);
@@ -38,10 +38,14 @@ CREATE TABLE notices (
   uri BYTEA
 );
 INSERT INTO notices (kind) VALUES (0);
+)sql";
 
-ALTER TABLE locations DROP CONSTRAINT locations_pkey;
-CREATE UNIQUE INDEX locations_once ON locations (entry_id, sha256(location));
-CREATE INDEX locations_by_location ON locations USING hash (location);
+// Follows the creation of a table whose key is a location, which may not fit in a B-tree's entry.
+constexpr std::string_view kLocationIndexes = R"sql(
+ALTER TABLE {0} DROP CONSTRAINT {0}_pkey;
+CREATE UNIQUE INDEX {0}_once ON {0} (entry_id, sha256(location));
+CREATE INDEX {0}_by_location ON {0} USING hash (location);
+CREATE INDEX {0}_by_start ON {0} (substr(location, 1, 2000));
 )sql";
 
 // A change that leaves an entry's version as it was, such as a rename, outdates every version. Its
@@ -90,6 +94,11 @@ constexpr auto kWatches = std::to_array<Watch>({
 std::string Reworded(std::string_view script) {
   std::string text(script);
   for (const auto& [theirs, ours] : kRewordings) boost::replace_all(text, theirs, ours);
+  for (const std::string_view table : {"locations", "held_locations"}) {
+    if (script.contains(fmt::format("CREATE TABLE {} (", table))) {
+      text += fmt::format(kLocationIndexes, table);
+    }
+  }
   return text;
 }
 

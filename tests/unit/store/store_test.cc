@@ -173,12 +173,15 @@ TEST_F(StoreTest, TextIsAnyBytesAndSortsByThem) {
 
 TEST_F(StoreTest, TheLongestLocationIsIndexed) {
   const EntryId id = AddEntry("first").id;
-  const std::string location = Base64(RandomBytes(kMaxLocationBytes / 4 * 3));
+  const Location folder = Must(Location::Parse("/" + Hex(RandomBytes(2000))));
+  const std::string location = folder.uri() + "/t";
   for (int times = 0; times < 2; ++times) {
     Must(store_->Write([&](Transaction& tx) { return ClaimLocation(tx, id, location); }));
   }
   EXPECT_EQ(Must(store_->Read([&](Transaction& tx) { return ClaimantsOf(tx, location); })).size(),
             1);
+  EXPECT_EQ(Must(store_->Read([&](Transaction& tx) { return LocationsInside(tx, folder, 9); })),
+            Names{location});
 }
 
 TEST_F(StoreTest, PruningMovesTheHorizonOfTheChangeLog) {
