@@ -1,16 +1,19 @@
-# Each NAME_fuzz.cc is a libFuzzer program. Build them with the `fuzz` preset, and run one as
-#   build/fuzz/bin/NAME_fuzz -max_total_time=60 NEW_FOLDER FOLDER_OF_SEEDS
+# Each NAME_fuzz.cc is a libFuzzer program. `./run fuzz NAME` builds and runs one, starting from the
+# files of seeds/NAME and with the words of seeds/NAME.dict, where those exist.
 add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cc)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  if(name MATCHES "^scan_")
+  if(name MATCHES "^puffin_")
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/scan/deletion_vector.cc)
+    target_link_libraries(${name} PRIVATE tarn_iceberg_avro tarn_base roaring::roaring)
+  elseif(name MATCHES "^expression_")
     # The parts of tarn_scan that do no I/O. The library would bring the whole catalog with it.
-    foreach(part deletion_vector filter partition_value projection pruner range term)
+    foreach(part filter partition_value projection pruner range term)
       target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/scan/${part}.cc)
     endforeach()
-    target_link_libraries(${name} PRIVATE tarn_iceberg tarn_iceberg_avro tarn_json roaring::roaring)
+    target_link_libraries(${name} PRIVATE tarn_iceberg tarn_iceberg_avro tarn_json)
   elseif(name MATCHES "^(batch|multipart|ranges)_")
     target_link_libraries(${name} PRIVATE tarn_gcs_wire)
   elseif(name MATCHES "^(csv|json_rows|literal)_")

@@ -1,37 +1,15 @@
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
 #include "base/check.h"
-#include "base/deflate.h"
 #include "base/json/parse.h"
-#include "scan/deletion_vector.h"
 #include "scan/filter.h"
 #include "scan/pruner.h"
 
 namespace {
 
 using namespace tarn;
-
-std::string BigEndian(std::size_t word) {
-  return {static_cast<char>(word >> 24U), static_cast<char>(word >> 16U),
-          static_cast<char>(word >> 8U), static_cast<char>(word)};
-}
-
-// The first byte is the count. The frame is made here, since a fuzzer cannot guess a checksum.
-void ReadAsVector(std::string_view input) {
-  if (input.empty()) return;
-  const std::string body = std::string("\xd1\xd3\x39\x64").append(input.substr(1));
-  const std::string framed = BigEndian(body.size()) + body + BigEndian(Crc32(body));
-  for (const std::string_view blob : {input, std::string_view(framed)}) {
-    const auto positions =
-        scan::ReadDeletionVector(blob, {.record_count = static_cast<unsigned char>(input.front()),
-                                        .content_offset = 0,
-                                        .content_size_in_bytes = std::ssize(blob)});
-    if (positions) Check(std::ranges::is_sorted(*positions));
-  }
-}
 
 // Each column has the name of its type, and is partitioned by every transform.
 struct Layout {
@@ -46,6 +24,13 @@ struct Layout {
                                .transform = *iceberg::ParseTransform(transform)});
       }
     }
+    const iceberg::Field inner{.id = iceberg::FieldId{101},
+                               .name = "a.b",
+                               .type = *iceberg::ParsePrimitiveType("fixed[2]")};
+    schema.fields.push_back({.id = iceberg::FieldId{100},
+                             .name = "struct",
+                             .type = iceberg::NestedType{.kind = iceberg::NestedType::Kind::kStruct,
+                                                         .fields = {inner}}});
   }
 
   iceberg::Schema schema;
@@ -62,7 +47,8 @@ void ReadAsFilter(std::string_view input) {
     file.upper_bounds.emplace_back(std::to_underlying(field.id), std::string(input.substr(0, 8)));
   }
   const auto strict = scan::ReadFilter(*json, layout.schema);
-  const auto lenient = scan::ReadFilter(*json, layout.schema, {.lenient = true});
+  const auto lenient =
+      scan::ReadFilter(*json, layout.schema, {.case_sensitive = false, .lenient = true});
   Check(!strict || lenient);
   if (strict) scan::Pruner(*strict).KeepsDataFile(layout.spec, file);
   if (lenient) scan::Pruner(*lenient).KeepsDataFile(layout.spec, file);
@@ -71,8 +57,6 @@ void ReadAsFilter(std::string_view input) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view input(reinterpret_cast<const char*>(data), size);
-  ReadAsVector(input);
-  ReadAsFilter(input);
+  ReadAsFilter({reinterpret_cast<const char*>(data), size});
   return 0;
 }
