@@ -12,7 +12,7 @@ std::function<int(const std::filesystem::path&)> tarn::before_sync;
 extern "C" int fsync(int fd) {
   if (tarn::before_sync) {
     errno = tarn::before_sync(std::filesystem::read_symlink(fmt::format("/proc/self/fd/{}", fd)));
-    if (errno != 0) return -1;
+    if (errno != 0) return errno == tarn::kSkipSync ? 0 : -1;
   }
   return static_cast<int>(syscall(SYS_fsync, fd));
 }
