@@ -69,11 +69,13 @@ class Server:
         self.stop(number)
         self.start()
 
-    def run(self, *arguments: str, check: bool = False) -> subprocess.CompletedProcess[str]:
+    def run(
+        self, *arguments: str, check: bool = False, **variables: str
+    ) -> subprocess.CompletedProcess[str]:
         """Runs a `tarn` command on this server's data directory."""
         return subprocess.run(
             [PROGRAM, *arguments, "--data", self.data],
-            env=environment(),
+            env=environment() | variables,
             capture_output=True,
             text=True,
             timeout=PATIENCE_SECONDS,

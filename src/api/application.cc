@@ -180,6 +180,7 @@ class Application final : public http::Service {
     routes.append_range(biglake::MakeRoutes(*registry_));
     routes.append_range(dataproc::MakeRoutes(*jobs_));
     routes.append_range(admin::CatalogRoutes(*registry_));
+    routes.append_range(admin::ImportRoutes(*metastore_));
     routes.append_range(admin::CredentialRoutes(*identity_));
     routes.append_range(admin::GroupRoutes(*groups_));
     routes.append_range(admin::AuditRoutes(*audit_));

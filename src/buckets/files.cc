@@ -79,6 +79,20 @@ Result<bool> Files::Exists(const Location& location) {
   return true;
 }
 
+Result<storage::FolderListing> Files::List(const Location& folder) {
+  const ObjectName id = TARN_TRY(ObjectAt(folder));
+  ListQuery query{.prefix = id.name.empty() ? "" : id.name + "/", .delimiter = "/"};
+  const std::size_t start = query.prefix.size();
+  storage::FolderListing listing;
+  while (true) {
+    const Listing page = TARN_TRY(objects_.List(caller_, id.bucket, query));
+    for (const ObjectRecord& each : page.objects) TARN_TRY(listing.Add(each.id.name.substr(start)));
+    for (const std::string& name : page.folders) TARN_TRY(listing.Add(name.substr(start)));
+    if (!page.next) return listing;
+    query.from = *page.next;
+  }
+}
+
 Result<storage::HeldPath> Files::LocalPath(const Location& location) {
   const ObjectName id = TARN_TRY(ObjectAt(location));
   return objects_.BlobPath(TARN_TRY(objects_.Get(caller_, {.id = id}))).transform(Share);

@@ -16,6 +16,7 @@ class Files final : public storage::ObjectStore {
   Status CreateInPieces(const Location& location, const storage::Pieces& next) override;
   Status Remove(const Location& location) override;
   Result<bool> Exists(const Location& location) override;
+  Result<storage::FolderListing> List(const Location& folder) override;
   Result<storage::HeldPath> LocalPath(const Location& location) override;
 
   // True for files that were lately made, read or found through this class.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "catalog/metadata_files.h"
 #include "catalog/reach.h"
+#include "store/imports.h"
 
 namespace tarn::catalog {
 
@@ -51,6 +52,9 @@ Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx,
                                                          std::string_view uuid) const {
   std::vector<store::Claimant> neighbours = TARN_TRY(store::RegistrationsOf(tx, uuid));
   for (const Location& location : locations_) {
+    if (TARN_TRY(store::IsHeld(tx, location.uri()))) {
+      return Invalid("{} was imported, and has not been handed over", location.uri());
+    }
     for (std::optional<Location> at = location; at; at = at->Parent()) {
       neighbours.append_range(TARN_TRY(store::ClaimantsOf(tx, at->uri())));
     }
@@ -93,6 +97,7 @@ bool Deleter::Encloses(const Location& file) const {
 
 Result<bool> Deleter::OwnsFolder(store::Transaction& tx, const Location& folder) const {
   for (std::optional<Location> at = folder; at && !locations_.contains(*at); at = at->Parent()) {
+    if (TARN_TRY(store::IsHeld(tx, at->uri()))) return false;
     if (!TARN_TRY(store::ClaimantsOf(tx, at->uri())).empty()) return false;
   }
   return true;

@@ -27,7 +27,8 @@ class Deleter {
 
   // `depth` says which files will be offered, and so how far neighbours are searched. `self` is the
   // table's row, unless it is dropped. Refuses if a neighbour cannot be read, since nothing is then
-  // known to be safe.
+  // known to be safe, and if one of the locations is held for the catalog that it was imported
+  // from.
   static Result<Deleter> For(const Backend& backend, std::optional<store::EntryId> self,
                              std::string_view uuid, std::span<const std::string> locations,
                              Depth depth);

@@ -6,6 +6,7 @@
 #include "catalog/amender.h"
 #include "catalog/committer.h"
 #include "catalog/creator.h"
+#include "catalog/importer.h"
 #include "catalog/listing.h"
 #include "catalog/namespaces.h"
 #include "catalog/remover.h"
@@ -37,6 +38,7 @@ class Metastore {
   Committer& committer() { return committer_; }
   Amender& amender() { return amender_; }
   Remover& remover() { return remover_; }
+  Importer& importer() { return importer_; }
   Janitor& janitor() { return janitor_; }
 
   // How access::Policies finds a namespace, table or view. Without a kind, it finds either.
@@ -56,6 +58,7 @@ class Metastore {
   Committer committer_{backend_, journal_, entries_, publisher_};
   Amender amender_{backend_, journal_, entries_, publisher_};
   Remover remover_{backend_, journal_, entries_, janitor_, namespaces_};
+  Importer importer_{backend_, journal_, entries_, publisher_, namespaces_};
 };
 
 }  // namespace tarn::catalog

@@ -4,6 +4,7 @@
 #include "cli/audit_command.h"
 #include "cli/catalog_commands.h"
 #include "cli/identity_commands.h"
+#include "cli/import_commands.h"
 #include "cli/job_commands.h"
 #include "cli/policy_commands.h"
 

@@ -107,12 +107,44 @@ struct OpenClusterShell {
   std::vector<std::string> words;  // A program and its arguments; none for a prompt.
 };
 
+struct CatalogChoice {
+  std::optional<std::string> project;
+  std::optional<std::string> catalog;  // The project's default one if left out.
+};
+
+// How to sign in to another REST catalog, and which of its catalogs to read.
+struct RestSourceOptions {
+  std::optional<std::string> warehouse;
+  std::optional<std::string> token_file;
+  std::optional<std::string> credential_file;
+  std::optional<std::string> token_url;
+  std::string scope = "catalog";
+  std::vector<std::string> headers;
+};
+
+struct Import {
+  std::string source;  // A REST catalog's URL, a folder, or a metadata file.
+  CatalogChoice target;
+  std::string into;  // A dotted namespace, to go before every name.
+  bool dry_run = false;
+  RestSourceOptions rest;
+};
+struct ListImported {
+  CatalogChoice target;
+  bool json = false;
+};
+struct HandOver {
+  CatalogChoice target;
+  std::vector<std::string> names;
+  bool all = false;
+};
+
 // What a running server is asked to do.
 using AdminCommand =
     std::variant<CreateProject, ListProjects, DeleteProject, CreateCatalog, ListCatalogs,
                  UpdateCatalog, DeleteCatalog, IssueToken, RotateKey, CreateAccount, CreateSecret,
                  GrantRole, RevokeRole, ShowPolicy, AddToGroup, RemoveFromGroup, ListGroups,
-                 ShowAudit, OpenClusterShell>;
+                 ShowAudit, OpenClusterShell, Import, ListImported, HandOver>;
 
 // Holds no text back.
 using Printer = std::function<void(std::string_view)>;

@@ -89,6 +89,28 @@ void AddMembershipArguments(CLI::App& command, Membership& membership) {
   AddMemberArgument(command, membership.member);
 }
 
+void AddCatalogChoice(CLI::App& command, CatalogChoice& choice) {
+  AddProjectOption(command, choice.project);
+  AddOption(command, "--catalog", choice.catalog, "NAME",
+            "Tarn's catalog; the project's default one if left out");
+}
+
+// No flag takes a secret, which every user of the machine could read there.
+void AddRestSourceOptions(CLI::App& command, RestSourceOptions& rest) {
+  AddOption(command, "--source-warehouse", rest.warehouse, "NAME",
+            "The `warehouse` that the source's clients name");
+  AddOption(command, "--token-file", rest.token_file, "FILE",
+            "Holds a bearer token for the source; or set TARN_IMPORT_TOKEN");
+  AddOption(command, "--credential-file", rest.credential_file, "FILE",
+            "Holds CLIENT_ID:SECRET for the source; or set TARN_IMPORT_CREDENTIAL");
+  AddOption(command, "--token-url", rest.token_url, "URL",
+            "Where the credential gets a token; the source's /v1/oauth/tokens by default");
+  AddOption(command, "--scope", rest.scope, "SCOPE", "The scope of that token")
+      ->capture_default_str();
+  AddOption(command, "--header", rest.headers, "NAME:VALUE", "A header for the source; repeatable")
+      ->allow_extra_args(false);
+}
+
 // Declares the commands, and fills an Invocation as they are parsed.
 class Grammar {
  public:
@@ -100,6 +122,7 @@ class Grammar {
     AddEnv();
     AddProjectCommands();
     AddCatalogCommands();
+    AddImportCommands();
     AddTokenCommands();
     AddAccountCommands();
     AddPolicyCommands();
@@ -228,6 +251,28 @@ class Grammar {
     auto [remove_app, remove] = AddAdmin<DeleteCatalog>(group, "delete", "Delete a catalog");
     AddArgument(remove_app, "name", remove.name, "The catalog's name");
     AddProjectOption(remove_app, remove.project);
+  }
+
+  void AddImportCommands() {
+    auto [app, import] =
+        AddAdmin<Import>(app_, "import", "Register the tables and views of a catalog or a folder");
+    AddArgument(app, "source", import.source, "A REST catalog's URL, a folder or a metadata file");
+    AddCatalogChoice(app, import.target);
+    AddOption(app, "--into", import.into, "A.B", "A namespace to put everything in");
+    app.add_flag("--dry-run", import.dry_run, "Say what would happen, and change nothing");
+    AddRestSourceOptions(app, import.rest);
+
+    CLI::App& group = AddGroup("imported", "List and take over imported tables and views");
+    auto [list_app, list] =
+        AddAdmin<ListImported>(group, "list", "List those of which Tarn deletes no file");
+    AddCatalogChoice(list_app, list.target);
+    list_app.add_flag("--json", list.json, "Print JSON");
+
+    auto [hand_app, hand] = AddAdmin<HandOver>(
+        group, "hand-over", "Let Tarn delete their files, since no other catalog uses them");
+    CLI::Option* names = hand_app.add_option("name", hand.names, "Such as shop.sales");
+    hand_app.add_flag("--all", hand.all, "All of the catalog's")->excludes(names);
+    AddCatalogChoice(hand_app, hand.target);
   }
 
   void AddTokenCommands() {

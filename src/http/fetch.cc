@@ -20,8 +20,19 @@ constexpr auto kSystemBundles = std::to_array({
     "/etc/ssl/cert.pem",                   // Alpine
 });
 
-Result<std::string> FetchBody(const boost::urls::url_view& url) {
-  Transfer transfer(std::string(url.buffer()), kFetchTimeout);
+Result<boost::urls::url_view> ParseWebUrl(std::string_view url) {
+  using boost::urls::scheme;
+  const auto parsed = boost::urls::parse_uri(url);
+  if (parsed && parsed->has_userinfo()) return Invalid("A URL to fetch cannot hold a user's name");
+  if (!parsed || parsed->encoded_host().empty() ||
+      (parsed->scheme_id() != scheme::http && parsed->scheme_id() != scheme::https)) {
+    return Invalid("'{}' is not an http or https URL", Printable(url));
+  }
+  return *parsed;
+}
+
+Result<Response> Perform(const boost::urls::url_view& url, const FetchOptions& options) {
+  Transfer transfer(std::string(url.buffer()), options.timeout);
   if (IsLoopback({.host = url.host_address()})) transfer.Set(CURLOPT_PROXY, "");
   if (url.scheme_id() == boost::urls::scheme::https) {
     // The paths built into libcurl are those of the machine that built the program.
@@ -31,9 +42,9 @@ Result<std::string> FetchBody(const boost::urls::url_view& url) {
     transfer.Set(CURLOPT_PROXY_CAINFO, authorities);
     transfer.Set(CURLOPT_PROXY_CAPATH, nullptr);
   }
-  const Response response = TARN_TRY(transfer.Run(kMaxFetchBytes));
-  if (response.status != 200) return Fail(ErrorCode::kIo, "The status is {}", response.status);
-  return response.Text();
+  for (const HeaderField& field : options.headers) transfer.AddHeader(field);
+  if (!options.form.empty()) transfer.Set(CURLOPT_POSTFIELDS, options.form.c_str());
+  return transfer.Run(options.max_bytes);
 }
 
 }  // namespace
@@ -53,14 +64,13 @@ Result<const char*> FindAuthorities() {
 }
 
 Result<std::string> Fetch(std::string_view url) {
-  using boost::urls::scheme;
-  const auto parsed = boost::urls::parse_uri(url);
-  if (parsed && parsed->has_userinfo()) return Invalid("A URL to fetch cannot hold a user's name");
-  if (!parsed || parsed->encoded_host().empty() ||
-      (parsed->scheme_id() != scheme::http && parsed->scheme_id() != scheme::https)) {
-    return Invalid("'{}' is not an http or https URL", Printable(url));
-  }
-  return FetchBody(*parsed).transform_error([&](const Error& error) {
+  const Response response = TARN_TRY(FetchReply(url, {}));
+  if (response.status == 200) return response.Text();
+  return Fail(ErrorCode::kIo, "Cannot fetch {}: The status is {}", url, response.status);
+}
+
+Result<Response> FetchReply(std::string_view url, const FetchOptions& options) {
+  return Perform(TARN_TRY(ParseWebUrl(url)), options).transform_error([&](const Error& error) {
     return Error{error.code, fmt::format("Cannot fetch {}: {}", url, error.message)};
   });
 }

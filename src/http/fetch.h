@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/result.h"
+#include "http/message.h"
 
 namespace tarn::http {
 
@@ -25,5 +26,15 @@ Result<const char*> FindAuthorities();
 // reply with status 200 arrives within the limits: redirects are not followed. Except for
 // loopback, it goes through the proxy that https_proxy, http_proxy and no_proxy choose.
 Result<std::string> Fetch(std::string_view url);
+
+struct FetchOptions {
+  Headers headers;
+  std::string form;  // If not empty, an encoded form to POST.
+  std::size_t max_bytes = kMaxFetchBytes;
+  std::chrono::seconds timeout = kFetchTimeout;
+};
+
+// As Fetch, but any status is a success.
+Result<Response> FetchReply(std::string_view url, const FetchOptions& options);
 
 }  // namespace tarn::http

@@ -35,6 +35,11 @@ Result<bool> SharedDisk::Exists(const Location& location) {
   return disk_.Exists(location);
 }
 
+Result<storage::FolderListing> SharedDisk::List(const Location& folder) {
+  TARN_TRY(Require(folder, kRead));
+  return disk_.List(folder);
+}
+
 Result<storage::HeldPath> SharedDisk::LocalPath(const Location& location) {
   TARN_TRY(Require(location, kRead));
   return disk_.LocalPath(location);

@@ -20,6 +20,7 @@ class SharedDisk final : public storage::ObjectStore {
   Status MakeDurable(const Location& location) override;
   Status Remove(const Location& location) override;
   Result<bool> Exists(const Location& location) override;
+  Result<storage::FolderListing> List(const Location& folder) override;
   Result<storage::HeldPath> LocalPath(const Location& location) override;
   bool KnownToExist(const Location& location) override;
 

@@ -1,7 +1,9 @@
 #include "storage/folder.h"
 
+#include <memory>
 #include <tuple>
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -131,6 +133,29 @@ Status Folder::RemoveFile(const std::string& name) const {
 Result<bool> Folder::IsRegularFile(const std::string& name) const {
   const Facts facts = TARN_TRY(Inspect(descriptor_, name, PathOf(name)));
   return S_ISREG(facts.stx_mode);
+}
+
+Result<FolderListing> Folder::List() const {
+  const int readable = openat(descriptor_.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (readable < 0) return SystemFailure("list", path_);
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(readable), &closedir);
+  if (!stream) {
+    const Descriptor closed(readable);
+    return SystemFailure("list", path_);
+  }
+  FolderListing listing;
+  while (true) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr && errno != 0) return SystemFailure("list", path_);
+    if (entry == nullptr) return listing;
+    const std::string name = entry->d_name;
+    if (name == "." || name == "..") continue;
+    const Result<Facts> facts = Inspect(descriptor_, name, PathOf(name));
+    if (FailedWith(facts, ErrorCode::kNotFound)) continue;
+    if (!facts || S_ISREG(facts->stx_mode)) TARN_TRY(listing.Add(name));
+    if (!facts || S_ISDIR(facts->stx_mode)) TARN_TRY(listing.Add(name + "/"));
+  }
 }
 
 Status Folder::Sync() const {

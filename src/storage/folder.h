@@ -9,6 +9,7 @@
 
 #include "base/result.h"
 #include "storage/descriptor.h"
+#include "storage/object_store.h"
 
 namespace tarn::storage {
 
@@ -37,6 +38,7 @@ class Folder {
   Status SyncFile(const std::string& name) const;
   Status RemoveFile(const std::string& name) const;
   Result<bool> IsRegularFile(const std::string& name) const;
+  Result<FolderListing> List() const;
 
   // Makes the entries durable.
   Status Sync() const;

@@ -113,6 +113,14 @@ Result<bool> LocalDisk::Exists(const Location& location) {
   return exists;
 }
 
+Result<FolderListing> LocalDisk::List(const Location& folder) {
+  Route route = TARN_TRY(RouteTo(folder));
+  route.folders.push_back(route.file);
+  auto listing = OpenFolders(route).and_then(&Folder::List);
+  if (FailedWith(listing, ErrorCode::kNotFound)) return {};
+  return listing;
+}
+
 Result<HeldPath> LocalDisk::LocalPath(const Location& location) {
   const bool exists = KnownToExist(location) || TARN_TRY(Exists(location));
   if (!exists) return SystemFailure("read", location.path(), ENOENT);

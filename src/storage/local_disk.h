@@ -21,6 +21,9 @@ class LocalDisk final : public ObjectStore {
   Result<bool> Exists(const Location& location) override;
   Result<HeldPath> LocalPath(const Location& location) override;
 
+  // A symbolic link is listed as both a file and a folder, so that whoever wants either is refused.
+  Result<FolderListing> List(const Location& folder) override;
+
   // Asks the kernel's cache of names. Always false before Linux 5.12.
   bool KnownToExist(const Location& location) override;
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/location.h"
 #include "base/result.h"
@@ -16,6 +17,26 @@ using Pieces = std::function<Result<std::string>()>;
 
 // A path on this machine. If the file is a copy, it stays there for as long as this is held.
 using HeldPath = std::shared_ptr<const std::string>;
+
+constexpr std::size_t kMaxListedNames = 1'000'000;
+
+// The last segments of what lies directly in a folder, in no order.
+struct FolderListing {
+  std::vector<std::string> files;
+  std::vector<std::string> folders;
+
+  // A folder's `name` ends in a slash. One that is otherwise empty, as a folder's placeholder and a
+  // doubled slash give in a bucket, is left out. Fails with kTooLarge past kMaxListedNames.
+  Status Add(std::string_view name) {
+    if (files.size() + folders.size() == kMaxListedNames) {
+      return Fail(ErrorCode::kTooLarge, "The folder holds more than {} names", kMaxListedNames);
+    }
+    const bool is_folder = name.ends_with('/');
+    if (is_folder) name.remove_suffix(1);
+    if (!name.empty()) (is_folder ? folders : files).emplace_back(name);
+    return {};
+  }
+};
 
 // Whole files, written once. A store reaches whatever it is asked for: pass it only locations that
 // a Fence admitted. Thread-safe.
@@ -42,6 +63,11 @@ class ObjectStore {
 
   // Whether there is a file at `location`. A folder is not a file.
   virtual Result<bool> Exists(const Location& location) = 0;
+
+  // Empty for a folder that does not exist.
+  virtual Result<FolderListing> List(const Location& folder) {
+    return Fail(ErrorCode::kUnsupported, "Tarn cannot list folders such as {}", folder.uri());
+  }
 
   // Where another process of this machine can read the file. The path holds no symbolic link.
   // Fails with kNotFound.

@@ -35,6 +35,7 @@ class SchemeRouter final : public ObjectStore {
   }
   Status Remove(const Location& location) override { return Of(location).Remove(location); }
   Result<bool> Exists(const Location& location) override { return Of(location).Exists(location); }
+  Result<FolderListing> List(const Location& folder) override { return Of(folder).List(folder); }
   Result<HeldPath> LocalPath(const Location& location) override {
     return Of(location).LocalPath(location);
   }

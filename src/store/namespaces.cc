@@ -41,6 +41,15 @@ Result<std::vector<NamespaceId>> NamespaceAncestry(Transaction& tx, NamespaceId 
   return ancestry;
 }
 
+Result<std::vector<std::string>> NamespaceLevels(Transaction& tx, NamespaceId id) {
+  std::vector<std::string> levels;
+  for (const NamespaceId level : TARN_TRY(NamespaceAncestry(tx, id))) {
+    levels.append_range(
+        TARN_TRY(tx.All(FirstText, "SELECT name FROM namespaces WHERE id = ?1", level)));
+  }
+  return levels;
+}
+
 Result<bool> HasChildNamespaces(Transaction& tx, CatalogId catalog, NamespaceId parent) {
   return tx.Any("SELECT 1 FROM namespaces WHERE catalog_id = ?1 AND parent_id = ?2 LIMIT 1",
                 catalog, parent);

@@ -26,6 +26,7 @@ Result<std::vector<NamespaceRecord>> ListNamespaces(Transaction& tx, CatalogId c
 
 // The namespace and those above it, outermost first.
 Result<std::vector<NamespaceId>> NamespaceAncestry(Transaction& tx, NamespaceId id);
+Result<std::vector<std::string>> NamespaceLevels(Transaction& tx, NamespaceId id);
 
 Result<bool> HasChildNamespaces(Transaction& tx, CatalogId catalog, NamespaceId parent);
 Result<NamespaceId> InsertNamespace(Transaction& tx, CatalogId catalog, NamespaceId parent,

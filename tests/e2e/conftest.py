@@ -83,16 +83,25 @@ def lake(tarn, namespace):
     return Lake(tarn, namespace)
 
 
-@pytest.fixture(scope="session")
-def reference_api(tmp_path_factory):
-    """Iceberg's reference server, which is also how tests have Java read a metadata file."""
-    home = tmp_path_factory.mktemp("reference")
+def serve_reference(home):
     process = Process(jvm.java(JAVA / "pom.xml", JAVA / "ReferenceServer.java"), home / "log")
     try:
         process.wait_for("the reference server", (home / "url").exists)
         yield Api((home / "url").read_text().rstrip("/"))
     finally:
         process.stop()
+
+
+@pytest.fixture(scope="session")
+def reference_api(tmp_path_factory):
+    """Iceberg's reference server, which is also how tests have Java read a metadata file."""
+    yield from serve_reference(tmp_path_factory.mktemp("reference"))
+
+
+@pytest.fixture
+def own_reference_api(tmp_path_factory):
+    """The same, empty."""
+    yield from serve_reference(tmp_path_factory.mktemp("reference"))
 
 
 @pytest.fixture

@@ -5,11 +5,13 @@
 #include "access/identity/identity.h"
 #include "api/door/route.h"
 #include "catalog/backend.h"
+#include "catalog/metastore.h"
 
 // Tarn's own routes, under /admin/v1, which the command line calls.
 namespace tarn::api::admin {
 
 Routes CatalogRoutes(catalog::Registry& registry);
+Routes ImportRoutes(catalog::Metastore& metastore);
 Routes CredentialRoutes(access::Identity& identity);
 Routes GroupRoutes(access::Groups& groups);
 Routes AuditRoutes(access::AuditLog& audit);

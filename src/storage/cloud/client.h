@@ -61,6 +61,9 @@ class CloudClient : public Delegate {
 
   // May succeed for a missing object.
   virtual Status Delete(const CloudObject& object) = 0;
+
+  // The key of `folder` is empty, or ends in a slash.
+  virtual Result<FolderListing> List(const CloudObject& folder) = 0;
 };
 
 // A module exports one of these as `kTarnCloudModule`.
@@ -68,6 +71,11 @@ struct CloudModule {
   const char* version;  // Tarn's.
   Result<std::unique_ptr<CloudClient>> (*open)(const ClientOptions& options);
 };
+
+// What follows the folder in a key of its listing.
+inline std::string_view NameIn(const CloudObject& folder, std::string_view key) {
+  return key.starts_with(folder.key) ? key.substr(folder.key.size()) : "";
+}
 
 // The code for an HTTP status that has no meaning of its own in the operation.
 constexpr ErrorCode CodeOfStatus(int status) {

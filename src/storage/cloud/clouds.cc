@@ -60,6 +60,10 @@ Result<bool> Clouds::Exists(const Location& location) {
   return exists.transform_error(AsStoreError);
 }
 
+Result<FolderListing> Clouds::List(const Location& folder) {
+  return TARN_TRY(Connect(folder))->List(folder).transform_error(AsStoreError);
+}
+
 Result<HeldPath> Clouds::LocalPath(const Location& location) {
   return cache_.Hold(KeyOf(location), [&](const FileCache::Take& take) -> Status {
     return TARN_TRY(Connect(location))->Download(location, take).transform_error(AsStoreError);

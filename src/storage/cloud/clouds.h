@@ -37,6 +37,7 @@ class Clouds final : public ObjectStore {
   Status CreateInPieces(const Location& location, const Pieces& next) override;
   Status Remove(const Location& location) override;
   Result<bool> Exists(const Location& location) override;
+  Result<FolderListing> List(const Location& folder) override;
 
   // A copy, as by FileCache::Hold.
   Result<HeldPath> LocalPath(const Location& location) override;

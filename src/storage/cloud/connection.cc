@@ -65,8 +65,9 @@ auto CloudConnection::Call(std::string_view verb, const Location& file, const Wo
     return Fail(error.code, "Cannot {} {}: {}", verb, file.uri(), CauseOf(settings_, error));
   };
   const CloudObject object = ObjectOf(file);
-  // A request without a key would be one for the bucket itself.
-  if (object.key.empty()) return failure({ErrorCode::kNotFound, "it is a bucket"});
+  // A request without a key would be one for the bucket itself, which only a listing may be.
+  if (object.key.empty() && !std::is_same_v<Outcome, Result<FolderListing>>)
+    return failure({ErrorCode::kNotFound, "it is a bucket"});
   const int others = calls_++;
   const OnExit leave([&] { --calls_; });
   if (failing_ && others >= kCallsWhileFailing) {
@@ -138,6 +139,13 @@ Status CloudConnection::Remove(const Location& file) {
   const Status removed =
       Call("remove", file, [&](const CloudObject& object) { return client_->Delete(object); });
   return FailedWith(removed, ErrorCode::kNotFound) ? Status() : removed;
+}
+
+Result<FolderListing> CloudConnection::List(const Location& folder) {
+  return Call("list", folder, [&](CloudObject object) {
+    if (!object.key.empty()) object.key += '/';
+    return client_->List(object);
+  });
 }
 
 }  // namespace tarn::storage

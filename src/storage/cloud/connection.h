@@ -38,6 +38,7 @@ class CloudConnection {
   Status CreateInPieces(const Location& file, const Pieces& next);
 
   Status Remove(const Location& file);
+  Result<FolderListing> List(const Location& folder);
 
  private:
   template <class Work>

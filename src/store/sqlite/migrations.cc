@@ -11,15 +11,16 @@
 #include "store/sqlite/catalog_storage_schema.h"
 #include "store/sqlite/dataproc_schema.h"
 #include "store/sqlite/identity_schema.h"
+#include "store/sqlite/import_schema.h"
 #include "store/sqlite/job_schema.h"
 #include "store/sqlite/replica_schema.h"
 
 namespace tarn::store::sqlite {
 namespace {
 
-constexpr std::array kMigrations = {kCatalogSchema,  kAccessSchema,         kIdentitySchema,
-                                    kBucketSchema,   kCatalogKindSchema,    kJobSchema,
-                                    kDataprocSchema, kCatalogStorageSchema, kReplicaSchema};
+constexpr std::array kMigrations = {
+    kCatalogSchema, kAccessSchema,   kIdentitySchema,       kBucketSchema,  kCatalogKindSchema,
+    kJobSchema,     kDataprocSchema, kCatalogStorageSchema, kReplicaSchema, kImportSchema};
 
 std::size_t ReadVersion(const Row& row) { return row.As<std::size_t>(0); }
 

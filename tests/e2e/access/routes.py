@@ -356,6 +356,7 @@ BIGQUERY = {
 
 OWN_PROJECT = "/admin/v1/projects/{project}"
 MEMBER = "/admin/v1/groups/{group}/members/{member}"
+IMPORTS = "/admin/v1/catalogs/{prefix}/imports"
 ADMIN = {
     "POST /admin/v1/tokens": Case(ADMINISTRATOR, sending({})),
     "POST /admin/v1/signing-keys:rotate": Case(ADMINISTRATOR, sending({})),
@@ -381,6 +382,12 @@ ADMIN = {
     f"DELETE {OWN_PROJECT}/catalogs/{{name}}": Case(
         ADMINISTRATOR, lambda s: {"name": s.new_catalog()}
     ),
+    f"GET {IMPORTS}": Case(ADMINISTRATOR),
+    f"POST {IMPORTS}": Case(ADMINISTRATOR, sending({"kind": "namespace", "namespace": ["shop"]})),
+    f"POST {IMPORTS}/search": Case(
+        ADMINISTRATOR, lambda s: {"body": {"location": s.table.metadata()["location"]}}
+    ),
+    f"POST {IMPORTS}/hand-over": Case(ADMINISTRATOR, sending({"all": True})),
     f"POST {OWN_PROJECT}/accounts/{{email}}/secrets": Case(
         only("iam.serviceAccountKeys.create"), sending({})
     ),

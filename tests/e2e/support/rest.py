@@ -85,7 +85,8 @@ class Namespace:
 
     @property
     def path(self):
-        return "/namespaces/" + quote("\x1f".join(self.levels), safe="")
+        separator = self.api.config["overrides"].get("namespace-separator", "%1F")
+        return "/namespaces/" + separator.join(quote(level, safe="") for level in self.levels)
 
     def table(self, name):
         return Entry(self, "tables", name)

@@ -18,6 +18,7 @@ class MockClient final : public CloudClient {
   MOCK_METHOD(Status, Put, (const CloudObject&, const std::string&, std::string_view));
   MOCK_METHOD(Status, PutParts, (const CloudObject&, const std::string&, const Pieces&));
   MOCK_METHOD(Status, Delete, (const CloudObject&));
+  MOCK_METHOD(Result<FolderListing>, List, (const CloudObject&));
 };
 
 class CloudConnectionTest : public testing::Test {

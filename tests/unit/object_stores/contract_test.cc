@@ -50,6 +50,17 @@ TEST_P(ObjectStoreContract, TakesNamesLiterally) {
   for (const char* name : {"a", "a/b"}) EXPECT_FALSE(Must(store().Exists(At(name)))) << name;
 }
 
+TEST_P(ObjectStoreContract, ListsOneLevelOfAFolder) {
+  for (const char* name : {"f/a b+é", "f/<&>", "f/in/1", "f/in/deep/2", "f/k=%2F/3", "f2/other"}) {
+    Must(store().Create(At(name), "x"));
+  }
+  const FolderListing listing = Must(store().List(At("f")));
+  EXPECT_THAT(listing.files, testing::UnorderedElementsAre("a b+é", "<&>"));
+  EXPECT_THAT(listing.folders, testing::UnorderedElementsAre("in", "k=%2F"));
+  EXPECT_THAT(Must(store().List(*At("f").Parent())).folders, testing::Contains("f2"));
+  EXPECT_THAT(Must(store().List(At("missing"))).files, testing::IsEmpty());
+}
+
 // The sizes lie around those of a cloud's parts.
 TEST_P(ObjectStoreContract, CreatesAFileFromPieces) {
   for (const std::size_t size : {0UZ, 1'000'000UZ, 8 * kMiB, (16 * kMiB) + 1}) {

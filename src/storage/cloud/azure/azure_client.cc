@@ -190,6 +190,22 @@ Status AzureClient::Delete(const CloudObject& object) {
   });
 }
 
+Result<FolderListing> AzureClient::List(const CloudObject& folder) {
+  return Guarded([&]() -> Result<FolderListing> {
+    const auto container = ServiceOf(folder).GetBlobContainerClient(folder.bucket);
+    blobs::ListBlobsOptions options;
+    options.Prefix = folder.key;
+    FolderListing listing;
+    for (auto page = container.ListBlobsByHierarchy("/", options); page.HasPage();
+         page.MoveToNextPage()) {
+      for (const auto& blob : page.Blobs) TARN_TRY(listing.Add(NameIn(folder, blob.Name)));
+      for (const std::string& inner : page.BlobPrefixes)
+        TARN_TRY(listing.Add(NameIn(folder, inner)));
+    }
+    return listing;
+  });
+}
+
 blobs::BlobServiceClient AzureClient::ServiceOf(const CloudObject& object) const {
   const Properties& settings = options_.settings;
   std::string url = fmt::format("https://{}.blob.{}", object.account, object.domain);

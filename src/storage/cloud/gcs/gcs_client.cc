@@ -145,4 +145,16 @@ Status GcsClient::Delete(const CloudObject& object) {
   return deleted.ok() ? Status() : ObjectFailure(deleted);
 }
 
+Result<FolderListing> GcsClient::List(const CloudObject& folder) {
+  FolderListing listing;
+  for (const auto& item : Client().ListObjectsAndPrefixes(folder.bucket, gcs::Prefix(folder.key),
+                                                          gcs::Delimiter("/"))) {
+    if (!item) return Fail(CodeOf(item.status()), "{}", item.status().message());
+    const auto* object = absl::get_if<gcs::ObjectMetadata>(&*item);
+    TARN_TRY(listing.Add(
+        NameIn(folder, object != nullptr ? object->name() : absl::get<std::string>(*item))));
+  }
+  return listing;
+}
+
 }  // namespace tarn::storage

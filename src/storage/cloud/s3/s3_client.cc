@@ -14,6 +14,7 @@
 #include <aws/s3/model/DeleteObjectRequest.h>
 #include <aws/s3/model/GetObjectRequest.h>
 #include <aws/s3/model/HeadObjectRequest.h>
+#include <aws/s3/model/ListObjectsV2Request.h>
 #include <aws/s3/model/PutObjectRequest.h>
 #include <aws/s3/model/UploadPartRequest.h>
 
@@ -186,6 +187,25 @@ Status S3Client::FinishUpload(const CloudObject& object, const std::string& uplo
 Status S3Client::Delete(const CloudObject& object) {
   const auto outcome = s3_.DeleteObject(RequestFor<model::DeleteObjectRequest>(object));
   return outcome.IsSuccess() ? Status() : Failure(outcome.GetError());
+}
+
+Result<FolderListing> S3Client::List(const CloudObject& folder) {
+  model::ListObjectsV2Request request;
+  request.WithBucket(folder.bucket).WithPrefix(folder.key).SetDelimiter("/");
+  FolderListing listing;
+  while (true) {
+    const auto outcome = s3_.ListObjectsV2(request);
+    if (!outcome.IsSuccess()) return Failure(outcome.GetError());
+    const model::ListObjectsV2Result& page = outcome.GetResult();
+    for (const auto& object : page.GetContents()) {
+      TARN_TRY(listing.Add(NameIn(folder, object.GetKey())));
+    }
+    for (const auto& inner : page.GetCommonPrefixes()) {
+      TARN_TRY(listing.Add(NameIn(folder, inner.GetPrefix())));
+    }
+    if (!page.GetIsTruncated()) return listing;
+    request.SetContinuationToken(page.GetNextContinuationToken());
+  }
 }
 
 std::unexpected<Error> S3Client::Failure(const Aws::S3::S3Error& error) const {

@@ -24,6 +24,7 @@ class S3Client final : public CloudClient {
   Status PutParts(const CloudObject& object, const std::string& write_id,
                   const Pieces& next) override;
   Status Delete(const CloudObject& object) override;
+  Result<FolderListing> List(const CloudObject& folder) override;
 
   Result<Credential> Mint(const Grant& grant) override;
   Result<S3Site> Site() const override;

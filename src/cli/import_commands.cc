@@ -1,0 +1,67 @@
+#include "cli/import_commands.h"
+
+#include <boost/json/serialize.hpp>
+
+#include "base/text.h"
+#include "cli/folder_import.h"
+#include "cli/import_run.h"
+#include "cli/rest_import.h"
+#include "cli/table.h"
+#include "http/escape.h"
+
+namespace tarn::cli {
+namespace {
+
+std::string ImportsPath(const CatalogChoice& choice, const AdminClient& client) {
+  std::string prefix = client.Project(choice.project);
+  if (choice.catalog && *choice.catalog != prefix) prefix += "." + *choice.catalog;
+  return fmt::format("/admin/v1/catalogs/{}/imports", http::Escape(prefix));
+}
+
+Result<Row> ImportedRow(const boost::json::value& import) {
+  Row row;
+  for (const std::string_view key : {"name", "kind", "imported", "metadata-location"}) {
+    std::string cell = TARN_TRY(Field<std::string>(import, key));
+    row.push_back(std::move(cell));
+  }
+  if (TARN_TRY(Field<bool>(import, "dropped"))) row[1].insert(0, "dropped ");
+  return row;
+}
+
+Result<std::vector<Row>> ImportedRows(const boost::json::value& reply) {
+  return ReadEach(TARN_TRY(Field<JsonArray>(reply, "imports")), ImportedRow);
+}
+
+}  // namespace
+
+Status Execute(const Import& command, AdminClient& client, const Printer& print) {
+  ImportRun run(command, client, ImportsPath(command.target, client), print);
+  TARN_TRY(run.Begin());
+  const std::string source = LowerCaseAscii(command.source);
+  const bool is_url = source.starts_with("http://") || source.starts_with("https://");
+  TARN_TRY(is_url ? ImportRestCatalog(command, run) : ImportFolder(command, run));
+  return run.Finish();
+}
+
+Result<std::string> Execute(const ListImported& command, AdminClient& client) {
+  const auto reply = TARN_TRY(client.Call("GET", ImportsPath(command.target, client)));
+  if (command.json) return boost::json::serialize(reply) + "\n";
+  const std::vector<Row> rows = TARN_TRY(ImportedRows(reply));
+  return FormatTable({"NAME", "KIND", "IMPORTED", "METADATA AT THE SOURCE"}, rows);
+}
+
+Result<std::string> Execute(const HandOver& command, AdminClient& client) {
+  if (!command.all && command.names.empty())
+    return Invalid("Name what to hand over, or give --all");
+  boost::json::object body{{"all", command.all}};
+  if (!command.all) body["names"] = ToJson(command.names);
+  const auto reply =
+      TARN_TRY(client.Call("POST", ImportsPath(command.target, client) + "/hand-over", body));
+  std::string text;
+  for (const Row& row : TARN_TRY(ImportedRows(reply))) {
+    text += fmt::format("Handed over {} {}\n", row[1], Printable(row[0]));
+  }
+  return text.empty() ? "Nothing is left to hand over\n" : text;
+}
+
+}  // namespace tarn::cli
