@@ -12,6 +12,7 @@
 #include "store/policies.h"
 #include "store/postgres/schema.h"
 #include "store/query_jobs.h"
+#include "store/imports.h"
 #include "store/signing_keys.h"
 #include "store/sqlite/migrations.h"
 #include "stores/open.h"
@@ -91,6 +92,13 @@ constexpr auto kEras = std::to_array<Era>({
      }},
     {"c7b987bb7097", "INSERT INTO marks VALUES ('change horizon', '9')",
      [](Transaction& tx) { EXPECT_EQ(Must(ChangeHorizon(tx)), 9); }},
+    {"82453abfcb36",
+     "INSERT INTO imports VALUES (1, 1, 1, 0, '[\"Shop\"]', 'T', 'file:///w/t/m.json', 1);"
+     "INSERT INTO held_locations VALUES ('file:///w/t', 1)",
+     [](Transaction& tx) {
+       EXPECT_THAT(Must(FindImport(tx, EntryId{1})), Optional(Field(&ImportRecord::name, "T")));
+       EXPECT_TRUE(Must(IsHeld(tx, "file:///w/t")));
+     }},
 });
 
 void WriteAsOf(std::size_t version, const std::filesystem::path& file) {
