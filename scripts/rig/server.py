@@ -19,13 +19,19 @@ class Server:
     """Keeps its data, warehouse and log in `folder`. Restarts keep the port and the token.
 
     `launcher` is a command that sets up the server's process and then executes its arguments.
+    It purges at once, unless `keep_dropped` says otherwise; None is the program's default.
     """
 
     # Gives the --store of a server that names none.
     new_store: ClassVar[Callable[[], str] | None] = None
 
     def __init__(
-        self, folder: Path, *flags: str, launcher: Sequence[str] = (), warehouse: Path | None = None
+        self,
+        folder: Path,
+        *flags: str,
+        launcher: Sequence[str] = (),
+        warehouse: Path | None = None,
+        keep_dropped: str | None = "0s",
     ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
@@ -34,6 +40,8 @@ class Server:
         self.url = "http://127.0.0.1:0"
         if Server.new_store and not any(flag.startswith("--store") for flag in flags):
             flags = (*flags, "--store", Server.new_store())
+        if keep_dropped:
+            flags = ("--keep-dropped", keep_dropped, *flags)
         self._command = [*launcher, str(PROGRAM), "serve", "--data", str(self.data)]
         self._command += ["--warehouse", f"file://{self.warehouse}", *flags]
 

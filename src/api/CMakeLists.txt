@@ -10,5 +10,5 @@ add_subdirectory(dataproc)
 tarn_library(api
   PUBLIC tarn_http tarn_identity
   PRIVATE tarn_admin tarn_biglake tarn_bigquery_door tarn_clouds tarn_dataproc tarn_gcs
-          tarn_iam tarn_iceberg_rest tarn_oauth tarn_postgres tarn_replicas tarn_sqlite
-          tarn_vending)
+          tarn_iam tarn_iceberg_rest tarn_maintenance tarn_oauth tarn_postgres tarn_replicas
+          tarn_sqlite tarn_vending)

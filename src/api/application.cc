@@ -17,6 +17,7 @@
 #include "base/log.h"
 #include "http/fetch.h"
 #include "jobs/service.h"
+#include "maintenance/service.h"
 #include "replicas/follower.h"
 #include "replicas/shared_disk.h"
 #include "storage/cloud/check.h"
@@ -50,6 +51,8 @@ class Application final : public http::Service {
                                                   *buckets_, *registry_, metastore_->entries()});
       catch_up = [this] { return follower_->CatchUp(); };
     }
+    upkeep_.emplace(*metastore_, sql_->parts(), private_dir() / "upkeep",
+                    [this] { return follower_ ? follower_->CatchUp() : Status(); });
     gateway_.emplace(
         AllRoutes(), [this](auto token, bool may_block) { return Authenticate(token, may_block); },
         *audit_, std::move(catch_up));
@@ -141,7 +144,7 @@ class Application final : public http::Service {
                                         .clock = clock_,
                                         .registry = *registry_,
                                         .authorizer = *authorizer_},
-                       options_.cache_bytes);
+                       options_.cache_bytes, options_.keep_dropped);
     planner_.emplace(metastore_->backend(), options_.cache_bytes);
     vendor_.emplace(metastore_->backend(), *identity_, *clouds_);
     return {};
@@ -181,6 +184,8 @@ class Application final : public http::Service {
     routes.append_range(dataproc::MakeRoutes(*jobs_));
     routes.append_range(admin::CatalogRoutes(*registry_));
     routes.append_range(admin::ImportRoutes(*metastore_));
+    routes.append_range(admin::DroppedRoutes(*metastore_));
+    routes.append_range(admin::UpkeepRoutes(*upkeep_));
     routes.append_range(admin::CredentialRoutes(*identity_));
     routes.append_range(admin::GroupRoutes(*groups_));
     routes.append_range(admin::AuditRoutes(*audit_));
@@ -227,6 +232,7 @@ class Application final : public http::Service {
   std::optional<query::Service> sql_;
   std::unique_ptr<jobs::Service> jobs_;
   std::optional<replicas::Follower> follower_;
+  std::optional<maintenance::Service> upkeep_;
   std::optional<Gateway> gateway_;
 };
 

@@ -36,6 +36,7 @@ struct ApplicationOptions {
   http::CurrentCertificate certificate;
   std::chrono::seconds token_lifetime = access::kDefaultTokenLifetime;
   std::chrono::milliseconds audit_retention = std::chrono::days(30);
+  std::chrono::milliseconds keep_dropped{};
   http::LoggedRequests logged_requests = http::LoggedRequests::kSlow;
   std::vector<access::OidcProvider> oidc_providers;
   query::QueryOptions query;

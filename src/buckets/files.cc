@@ -86,7 +86,10 @@ Result<storage::FolderListing> Files::List(const Location& folder) {
   storage::FolderListing listing;
   while (true) {
     const Listing page = TARN_TRY(objects_.List(caller_, id.bucket, query));
-    for (const ObjectRecord& each : page.objects) TARN_TRY(listing.Add(each.id.name.substr(start)));
+    for (const ObjectRecord& each : page.objects) {
+      TARN_TRY(listing.Add(each.id.name.substr(start),
+                           static_cast<std::int64_t>(each.contents.size), each.updated));
+    }
     for (const std::string& name : page.folders) TARN_TRY(listing.Add(name.substr(start)));
     if (!page.next) return listing;
     query.from = *page.next;

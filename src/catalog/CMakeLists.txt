@@ -1,3 +1,3 @@
 tarn_library(catalog
-  PUBLIC tarn_access tarn_iceberg tarn_storage tarn_store
-  PRIVATE tarn_iceberg_avro tarn_iceberg_json)
+  PUBLIC tarn_access tarn_iceberg tarn_iceberg_avro tarn_storage tarn_store
+  PRIVATE tarn_iceberg_json)

@@ -16,6 +16,10 @@ struct Call {
   // For a change: a digest of all that the request said, equal for a copy that is sent again.
   std::string fingerprint;
   std::optional<std::string> idempotency_key;
+
+  // The server acts by itself, on the word of manifests that anyone may have written. It then reads
+  // only the files that the table owns.
+  bool own_files_only = false;
 };
 
 }  // namespace tarn::catalog

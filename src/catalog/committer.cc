@@ -30,6 +30,10 @@ Change ChangeOf(const NamedCommit& change, const Draft& draft, const std::string
           .unique = IsUnique(change.commit)};
 }
 
+bool IsSameVersion(const Entry& a, const Entry& b) {
+  return a.record.id == b.record.id && a.record.version == b.record.version;
+}
+
 template <class T>
 bool Refused(const Result<T>& result) {
   return !result && IsRefusal(result.error().code);
@@ -40,7 +44,8 @@ bool Refused(const Result<T>& result) {
 struct Committer::Job {
   const Call& call;
   const NamedCommit& change;
-  bool only_once = false;  // An equal request in the change log is this one, sent before.
+  bool only_once = false;           // An equal request in the change log is this one, sent before.
+  const Entry* built_on = nullptr;  // If set, it can land on no other version.
   Result<bool> changed = false;
   Result<EntryPtr> result = Fail(ErrorCode::kCommitUnknown, "The commit was abandoned");
 };
@@ -90,9 +95,9 @@ Result<EntryPtr> Committer::CommitInTurn(const Call& call, const EntryName& name
   const auto guard = entries_.Lock(call, name);
   return UntilSwapped([&](bool& lost) -> Result<EntryPtr> {
     const EntryPtr current = TARN_TRY(entries_.LoadLocked(call, EntryKind::kTable, name));
-    iceberg::TableCommit commit = TARN_TRY(build(*current));
+    iceberg::TableCommit commit = TARN_TRY(build(current));
     const NamedCommit change{.name = name, .commit = std::move(commit)};
-    Job job{.call = call, .change = change};
+    Job job{.call = call, .change = change, .built_on = current.get()};
     RunBatch(std::array{&job});
     lost = FailedWith(job.result, ErrorCode::kCommitConflict) && backend_.store.peers().shared();
     return std::move(job.result);
@@ -155,6 +160,12 @@ void Committer::RunBatch(std::span<Job* const> jobs) {
 Result<EntryPtr> Committer::PublishBatch(std::span<Job* const> jobs) {
   const Job& first = *jobs.front();
   Draft draft = TARN_TRY(Begin(first.call, first.change));
+  if (first.built_on != nullptr && !IsSameVersion(*first.built_on, *draft.base())) {
+    jobs.front()->changed =
+        Fail(ErrorCode::kCommitConflict, "Cannot commit {}: it changed meanwhile",
+             Display(first.change.name));
+    return draft.base();
+  }
   for (Job* job : jobs) job->changed = Apply(draft, job->call, job->change);
   if (draft.moved() && jobs.size() > 1) return Invalid("Each new location is checked on its own");
   if (std::ranges::none_of(jobs, [](const Job* job) { return job->changed.has_value(); })) {
@@ -236,7 +247,14 @@ Result<bool> Committer::Apply(Draft& draft, const Call& call, const NamedCommit&
                                            Describe(KindOf(change.commit), change.name)));
     }
   }
-  return draft.Apply(change.commit, backend_.clock.Now());
+  Result<bool> changed = draft.Apply(change.commit, backend_.clock.Now());
+  const auto* commit = std::get_if<iceberg::TableCommit>(&change.commit);
+  if (!FailedWith(changed, ErrorCode::kCommitConflict) || change.rebaser == nullptr ||
+      commit == nullptr || !draft.base()) {
+    return changed;
+  }
+  auto rebased = change.rebaser->Rebase(*draft.base(), draft.current(), *commit);
+  return rebased ? draft.Apply(*std::move(rebased), backend_.clock.Now()) : changed;
 }
 
 }  // namespace tarn::catalog

@@ -14,9 +14,21 @@ namespace tarn::catalog {
 
 constexpr std::size_t kMaxTablesPerTransaction = 1000;
 
+// Gives a second chance to a table's commit that conflicts.
+class Rebaser {
+ public:
+  virtual ~Rebaser() = default;
+
+  // A commit to take its place on `current`, which is `base` with any that came first in the batch.
+  // Called under the table's lock, and again only if the last one that it gave has not landed.
+  virtual std::optional<iceberg::TableCommit> Rebase(const Entry& base, const Metadata& current,
+                                                     const iceberg::TableCommit& commit) = 0;
+};
+
 struct NamedCommit {
   EntryName name;
   Commit commit;
+  Rebaser* rebaser = nullptr;
 };
 
 // The commit path: load, check, apply, write, swap. Thread-safe.
@@ -33,8 +45,9 @@ class Committer {
   Result<EntryPtr> CommitOne(const Call& call, const NamedCommit& change);
 
   // Commits what `build` makes of a table's current version. The table's other commits wait
-  // meanwhile. If one at another server gets in first, `build` is called again.
-  using Build = std::function<Result<iceberg::TableCommit>(const Entry& current)>;
+  // meanwhile. If one at another server gets in first, `build` is called again. So the commit lands
+  // on exactly that version, and needs no requirements.
+  using Build = std::function<Result<iceberg::TableCommit>(const EntryPtr& current)>;
   Result<EntryPtr> CommitInTurn(const Call& call, const EntryName& name, const Build& build);
 
   // All of the commits, which are to tables, land or none does.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "catalog/metadata_files.h"
 #include "catalog/reach.h"
+#include "store/dropped.h"
 #include "store/imports.h"
 
 namespace tarn::catalog {
@@ -41,8 +42,12 @@ Result<bool> Deleter::Owns(const Location& file) {
   return owned;
 }
 
+Result<bool> Deleter::MayDelete(const Location& file) {
+  return spared_.contains(file) ? false : Owns(file);
+}
+
 Status Deleter::Delete(const Location& file) {
-  if (spared_.contains(file) || !TARN_TRY(Owns(file))) return {};
+  if (!TARN_TRY(MayDelete(file))) return {};
   // A refusal means a link or a folder where a file was named, which is not ours to delete.
   const Status removed = backend_.files.Remove(file);
   return removed || IsRefusal(removed.error().code) ? Status() : removed;
@@ -51,19 +56,29 @@ Status Deleter::Delete(const Location& file) {
 Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx,
                                                          std::string_view uuid) const {
   std::vector<store::Claimant> neighbours = TARN_TRY(store::RegistrationsOf(tx, uuid));
+  std::vector<store::DroppedRecord> dropped = TARN_TRY(store::DroppedWithUuid(tx, uuid));
   for (const Location& location : locations_) {
     if (TARN_TRY(store::IsHeld(tx, location.uri()))) {
       return Invalid("{} was imported, and has not been handed over", location.uri());
     }
     for (std::optional<Location> at = location; at; at = at->Parent()) {
       neighbours.append_range(TARN_TRY(store::ClaimantsOf(tx, at->uri())));
+      dropped.append_range(TARN_TRY(store::DroppedAt(tx, at->uri())));
     }
+  }
+  for (const store::DroppedRecord& each : dropped) {
+    neighbours.push_back({.entry = each.entry.id, .catalog = each.catalog});
   }
   return neighbours;
 }
 
 Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
-  const auto find = [&](store::Transaction& tx) { return store::GetEntry(tx, neighbour.entry); };
+  bool is_dropped = false;
+  const auto find = [&](store::Transaction& tx) -> Result<std::optional<store::EntryRecord>> {
+    const auto dropped = TARN_TRY(store::FindDropped(tx, neighbour.entry));
+    is_dropped = dropped.has_value();
+    return dropped ? dropped->entry : store::GetEntry(tx, neighbour.entry);
+  };
   const std::optional<store::EntryRecord> record = TARN_TRY(backend_.store.Read(find));
   if (!record) return {};
   const CatalogPtr catalog = TARN_TRY(backend_.registry.Find(neighbour.catalog));
@@ -72,7 +87,7 @@ Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
     if (Encloses(file)) spared_.insert(file);
     return Status();
   }};
-  if (depth == Depth::kAllFiles) walk.may_read = [](const Location& /*file*/) { return true; };
+  if (depth == Depth::kAllFiles) walk.may_read = AnyFile;
   const std::string& file = record->metadata_location;
   const Result<Blind> blind =
       ReadMetadataFile(backend_.files, *catalog, record->kind, file)
@@ -86,6 +101,8 @@ Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
   if (!after || after->version != record->version) {
     return Fail(ErrorCode::kOverloaded, "{}, which shares the location, is changing", record->name);
   }
+  // Its engine has purged it, so it cannot be restored.
+  if (is_dropped && FailedWith(blind, ErrorCode::kNotFound)) return {};
   if (!blind) return std::unexpected(blind.error());
   if (blind->unreadable == 0) return {};
   return Invalid("{}, which shares the location, has manifests that cannot be read", record->name);
@@ -99,6 +116,7 @@ Result<bool> Deleter::OwnsFolder(store::Transaction& tx, const Location& folder)
   for (std::optional<Location> at = folder; at && !locations_.contains(*at); at = at->Parent()) {
     if (TARN_TRY(store::IsHeld(tx, at->uri()))) return false;
     if (!TARN_TRY(store::ClaimantsOf(tx, at->uri())).empty()) return false;
+    if (!TARN_TRY(store::DroppedAt(tx, at->uri())).empty()) return false;
   }
   return true;
 }

@@ -19,8 +19,8 @@ namespace tarn::catalog {
 bool AllowsDeletion(const Metadata& metadata);
 
 // The only way in which a table's files are deleted. It passes over a file that the table does not
-// own, and one that a neighbour reaches: a table or view whose location equals or encloses one of
-// this table's, or that has the same UUID. For one thread.
+// own, and one that a neighbour reaches: a table or view, even a dropped one, whose location equals
+// or encloses one of this table's, or that has the same UUID. For one thread.
 class Deleter {
  public:
   enum class Depth : std::uint8_t { kMetadataFiles, kAllFiles };
@@ -36,6 +36,8 @@ class Deleter {
   // Whether the file lies in one of the table's locations, and in no longer one of another's.
   Result<bool> Owns(const Location& file);
 
+  // Whether Delete would remove the file.
+  Result<bool> MayDelete(const Location& file);
   Status Delete(const Location& file);
 
  private:

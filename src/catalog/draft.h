@@ -19,6 +19,7 @@ class Draft {
   Draft(EntryName name, Metadata created) : name_(std::move(name)), next_(std::move(created)) {}
 
   const EntryPtr& base() const { return base_; }
+  const Metadata& current() const { return next_ ? *next_ : base_->metadata; }
 
   // Whether any commit so far has changed where files go.
   bool moved() const { return moved_; }
@@ -35,8 +36,6 @@ class Draft {
   const std::vector<std::string>& expired_files() const { return expired_files_; }
 
  private:
-  const Metadata& current() const { return next_ ? *next_ : base_->metadata; }
-
   EntryName name_;
   EntryPtr base_;
   std::optional<Metadata> next_;

@@ -1,6 +1,7 @@
 #include "catalog/janitor.h"
 
 #include "base/log.h"
+#include "catalog/dropped.h"
 #include "catalog/journal.h"
 #include "catalog/purge.h"
 #include "store/pruning.h"
@@ -13,6 +14,7 @@ constexpr std::chrono::minutes kInterval{1};
 constexpr std::chrono::seconds kPatience{10};
 
 Status Sweep(const Backend& backend, const std::stop_token& stop) {
+  TARN_TRY(EndExpiredRetentions(backend, stop));
   TARN_TRY(RunPurges(backend, stop));
   // Twice the promise, for clocks that disagree and requests in transit.
   const Timestamp cutoff = backend.clock.Now() - (2 * kIdempotencyKeyLifetime);

@@ -7,7 +7,7 @@
 
 namespace tarn::catalog {
 
-// Work in the background: purges, and the pruning of old receipts. Thread-safe.
+// Work in the background: ending what was dropped, purges, and pruning old receipts. Thread-safe.
 class Janitor {
  public:
   explicit Janitor(const Backend& backend);

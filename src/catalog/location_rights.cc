@@ -3,26 +3,35 @@
 #include <algorithm>
 #include <vector>
 
+#include "catalog/dropped.h"
 #include "store/namespaces.h"
 
 namespace tarn::catalog {
 namespace {
 
-// The owners of `location`, or none if one of `own` is nearer than any.
-Result<std::vector<store::Claimant>> OwnersOf(store::Transaction& tx, const Location& location,
-                                              std::span<const Location> own) {
-  for (std::optional<Location> at = location; at; at = at->Parent()) {
-    std::vector<store::Claimant> owners = TARN_TRY(store::ClaimantsOf(tx, at->uri()));
-    if (!owners.empty() || std::ranges::contains(own, *at)) return owners;
+// The owners of `location`, or none if one of `own` is nearer than any. A dropped table that waits
+// for its purge is still an owner, unless a table has taken its place.
+Result<std::vector<access::Scope>> OwnersOf(const Backend& backend, store::Transaction& tx,
+                                            const Location& location,
+                                            std::span<const Location> own) {
+  std::vector<access::Scope> owners;
+  for (std::optional<Location> at = location; at && owners.empty(); at = at->Parent()) {
+    for (const store::Claimant& claimant : TARN_TRY(store::ClaimantsOf(tx, at->uri()))) {
+      owners.push_back(TARN_TRY(ScopeOf(backend, tx, claimant)));
+    }
+    if (!owners.empty() || std::ranges::contains(own, *at)) break;
+    for (const store::DroppedRecord& dropped : TARN_TRY(store::DroppedAt(tx, at->uri()))) {
+      if (!dropped.purge) continue;
+      owners.push_back(ScopeOf(*TARN_TRY(backend.registry.Find(dropped.catalog)), dropped));
+    }
   }
-  return {};
+  return owners;
 }
 
-Status RequireOnOwners(const Backend& backend, store::Transaction& tx, const Call& call,
-                       const access::Permission& permission,
-                       std::span<const store::Claimant> owners, const Location& location) {
-  for (const store::Claimant& owner : owners) {
-    const access::Scope scope = TARN_TRY(ScopeOf(backend, tx, owner));
+Status RequireOnOwners(const Backend& backend, const Call& call,
+                       const access::Permission& permission, std::span<const access::Scope> owners,
+                       const Location& location) {
+  for (const access::Scope& scope : owners) {
     TARN_TRY(backend.authorizer.Require(call.caller, permission, scope,
                                         "the table that owns " + location.uri()));
   }
@@ -48,10 +57,10 @@ Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, cons
     if (folder != choice.given) {
       TARN_TRY(backend.registry.RequireStorageRights(call.caller, folder, Registry::Use::kWrite));
     }
-    const std::vector<store::Claimant> owners = TARN_TRY(OwnersOf(tx, folder, own));
-    if (choice.chooser && std::ranges::contains(owners, *choice.chooser, &store::Claimant::entry))
+    const std::vector<access::Scope> owners = TARN_TRY(OwnersOf(backend, tx, folder, own));
+    if (choice.chooser && std::ranges::contains(owners, choice.chooser, &access::Scope::entry))
       continue;
-    TARN_TRY(RequireOnOwners(backend, tx, call, access::kTablesUpdateData, owners, folder));
+    TARN_TRY(RequireOnOwners(backend, call, access::kTablesUpdateData, owners, folder));
   }
   return {};
 }
@@ -59,9 +68,14 @@ Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, cons
 Status RequireRightToRead(const Backend& backend, store::Transaction& tx, const Call& call,
                           const Location& file, std::optional<store::EntryId> reader) {
   TARN_TRY(backend.registry.RequireStorageRights(call.caller, file, Registry::Use::kRead));
-  std::vector<store::Claimant> owners = TARN_TRY(OwnersOf(tx, file, {}));
-  std::erase_if(owners, [&](const store::Claimant& owner) { return owner.entry == reader; });
-  return RequireOnOwners(backend, tx, call, access::kTablesGetData, owners, file);
+  std::vector<access::Scope> owners = TARN_TRY(OwnersOf(backend, tx, file, {}));
+  const bool is_own =
+      std::erase_if(owners, [&](const access::Scope& owner) { return owner.entry == reader; }) > 0;
+  if (call.own_files_only && !is_own) {
+    return Fail(ErrorCode::kForbidden, "A policy's upkeep reads only the table's own files, not {}",
+                file.uri());
+  }
+  return RequireOnOwners(backend, call, access::kTablesGetData, owners, file);
 }
 
 }  // namespace tarn::catalog

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "base/properties.h"
+#include "base/text.h"
 #include "catalog/names.h"
 #include "iceberg/table_metadata.h"
 #include "iceberg/view_metadata.h"
@@ -28,6 +29,12 @@ inline const std::string& LocationOf(const Metadata& metadata) {
 inline const Properties& PropertiesOf(const Metadata& metadata) {
   return std::visit([](const auto& each) -> const Properties& { return each.properties; },
                     metadata);
+}
+
+// Whether Google's property for automatic upkeep is on.
+inline bool AsksForUpkeep(const Metadata& metadata) {
+  const auto value = FindProperty(PropertiesOf(metadata), "gcp.biglake.table-management.enabled");
+  return value && EqualsIgnoringAsciiCase(*value, "true") && KindOf(metadata) == EntryKind::kTable;
 }
 
 }  // namespace tarn::catalog

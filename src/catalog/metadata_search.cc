@@ -45,11 +45,11 @@ std::optional<Candidate> CandidateNamed(std::string_view name) {
 }
 
 // Highest number first.
-std::vector<Candidate> CandidatesAmong(std::vector<std::string> names) {
-  std::ranges::sort(names);
+std::vector<Candidate> CandidatesAmong(std::vector<storage::ListedFile> files) {
+  std::ranges::sort(files, {}, &storage::ListedFile::name);
   std::vector<Candidate> candidates;
-  for (const std::string& name : names) {
-    if (auto candidate = CandidateNamed(name)) candidates.push_back(*std::move(candidate));
+  for (const storage::ListedFile& file : files) {
+    if (auto candidate = CandidateNamed(file.name)) candidates.push_back(*std::move(candidate));
   }
   // Hadoop writes each version under a bare UUID, and commits it by giving it a number.
   if (std::ranges::contains(candidates, Naming::kHadoop, &Candidate::naming)) {
@@ -82,7 +82,9 @@ class FolderSearch {
   Result<FolderFindings> Run() {
     storage::FolderListing listing =
         TARN_TRY(files_.List(TARN_TRY(catalog_.fence.Admit(folder_.uri()))));
-    if (std::ranges::contains(listing.files, kVersionHint)) TARN_TRY(ReadHint());
+    if (std::ranges::contains(listing.files, kVersionHint, &storage::ListedFile::name)) {
+      TARN_TRY(ReadHint());
+    }
     TARN_TRY(ReadHeads(CandidatesAmong(std::move(listing.files))));
 
     FolderFindings findings{.folders = std::move(listing.folders)};

@@ -6,6 +6,7 @@
 #include "catalog/amender.h"
 #include "catalog/committer.h"
 #include "catalog/creator.h"
+#include "catalog/dropped.h"
 #include "catalog/importer.h"
 #include "catalog/listing.h"
 #include "catalog/namespaces.h"
@@ -27,8 +28,9 @@ auto OnTableOrView(const Use& use) {
 class Metastore {
  public:
   // The registry must be open.
-  Metastore(const Backend& backend, std::size_t cache_bytes)
-      : backend_(backend), entries_(backend_, cache_bytes) {}
+  Metastore(const Backend& backend, std::size_t cache_bytes,
+            std::chrono::milliseconds keep_dropped = {})
+      : backend_(backend), keep_dropped_(keep_dropped), entries_(backend_, cache_bytes) {}
 
   const Backend& backend() const { return backend_; }
   Namespaces& namespaces() { return namespaces_; }
@@ -38,6 +40,7 @@ class Metastore {
   Committer& committer() { return committer_; }
   Amender& amender() { return amender_; }
   Remover& remover() { return remover_; }
+  Dropped& dropped() { return dropped_; }
   Importer& importer() { return importer_; }
   Janitor& janitor() { return janitor_; }
 
@@ -48,6 +51,7 @@ class Metastore {
 
  private:
   const Backend backend_;
+  const std::chrono::milliseconds keep_dropped_;
   Entries entries_;
   Lister lister_{backend_};
   Journal journal_{backend_};
@@ -57,7 +61,8 @@ class Metastore {
   Creator creator_{backend_, journal_, entries_, publisher_};
   Committer committer_{backend_, journal_, entries_, publisher_};
   Amender amender_{backend_, journal_, entries_, publisher_};
-  Remover remover_{backend_, journal_, entries_, janitor_, namespaces_};
+  Remover remover_{backend_, journal_, entries_, janitor_, namespaces_, keep_dropped_};
+  Dropped dropped_{backend_, journal_, entries_, publisher_, janitor_, namespaces_};
   Importer importer_{backend_, journal_, entries_, publisher_, namespaces_};
 };
 

@@ -9,7 +9,9 @@
 #include "catalog/metadata_files.h"
 #include "catalog/purge.h"
 #include "catalog/resolve.h"
+#include "store/dropped.h"
 #include "store/locations.h"
+#include "store/upkeep_policies.h"
 
 namespace tarn::catalog {
 
@@ -90,6 +92,7 @@ Result<NamespacePath> Publisher::Vacancy(store::Transaction& tx, const Call& cal
 Status Publisher::RequireRightToMove(store::Transaction& tx, const Call& call,
                                      const Staged& staged) const {
   const Revision& revision = staged.revision;
+  if (revision.revived) return {};  // Its locations are those that it had.
   LocationChoice choice{.folders = staged.folders};
   if (revision.base) {
     choice.chooser = revision.base->record.id;
@@ -100,6 +103,28 @@ Status Publisher::RequireRightToMove(store::Transaction& tx, const Call& call,
     if (const Result<Location> real = call.catalog->fence.Admit(given)) choice.given = *real;
   }
   return RequireRightToChoose(backend_, tx, call, choice);
+}
+
+Result<store::EntryRecord> Publisher::Insert(store::Transaction& tx, const Revision& revision,
+                                             store::NamespaceId space) const {
+  const Timestamp now = backend_.clock.Now();
+  store::EntryRecord record = revision.revived.value_or(store::EntryRecord{
+      .kind = KindOf(revision.metadata), .metadata_location = revision.file, .created = now});
+  record.namespace_id = space;
+  record.name = revision.name.name;
+  if (!revision.revived) {
+    record.id = TARN_TRY(store::InsertEntry(tx, record, now));
+    return record;
+  }
+  // It may have been restored, changed and dropped again since it was read.
+  const auto dropped = TARN_TRY(store::FindDropped(tx, record.id));
+  if (!dropped || dropped->entry.version != record.version) {
+    return Fail(ErrorCode::kNotFound, "{} has been restored or forgotten meanwhile",
+                revision.revived->name);
+  }
+  ++record.version;
+  TARN_TRY(store::ReviveEntry(tx, record, now));
+  return record;
 }
 
 Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged) const {
@@ -123,18 +148,14 @@ Status Publisher::Swap(store::Transaction& tx, const Call& call, Staged& staged)
     ++record.version;
   } else {
     const NamespacePath space = TARN_TRY(Vacancy(tx, call, revision));
-    record = {.namespace_id = space.last(),
-              .kind = KindOf(revision.metadata),
-              .name = revision.name.name,
-              .metadata_location = revision.file,
-              .created = now};
-    record.id = TARN_TRY(store::InsertEntry(tx, record, now));
+    record = TARN_TRY(Insert(tx, revision, space.last()));
     staged.swapped.scope = EntryPath{space, record}.scope();
   }
   for (const Location& folder : staged.folders) {
     TARN_TRY(store::ClaimLocation(tx, record.id, folder.uri()));
   }
   if (revision.moves) TARN_TRY(store::SetEntryUuid(tx, record.id, UuidOf(revision.metadata)));
+  if (AsksForUpkeep(revision.metadata)) TARN_TRY(store::MarkManaged(tx, record.id));
   return {};
 }
 

@@ -20,6 +20,7 @@ struct Revision {
   bool registered = false;  // The file is there already, and is not ours to remove.
   bool moves = true;        // Its locations may be new to the entry.
   bool fresh = false;       // Its location has just been made up by the server.
+  std::optional<store::EntryRecord> revived;  // The dropped entry that it brings back.
 };
 
 // The one way in which a metadata pointer is set. Thread-safe.
@@ -41,6 +42,8 @@ class Publisher {
   Result<NamespacePath> Vacancy(store::Transaction& tx, const Call& call,
                                 const Revision& revision) const;
   Status RequireRightToMove(store::Transaction& tx, const Call& call, const Staged& staged) const;
+  Result<store::EntryRecord> Insert(store::Transaction& tx, const Revision& revision,
+                                    store::NamespaceId space) const;
   Status Swap(store::Transaction& tx, const Call& call, Staged& staged) const;
   void RemoveFiles(std::span<const Staged> staged);
 

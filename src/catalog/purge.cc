@@ -39,17 +39,6 @@ Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std:
 
 }  // namespace
 
-Status SchedulePurge(store::Transaction& tx, const Catalog& catalog, const EntryName& name,
-                     const store::EntryRecord& table, Timestamp now) {
-  std::vector<std::string> locations = TARN_TRY(store::LocationsOf(tx, table.id));
-  return store::InsertPurge(tx,
-                            {.catalog = catalog.id,
-                             .table = Display(name),
-                             .metadata_location = table.metadata_location,
-                             .locations = std::move(locations)},
-                            now);
-}
-
 Status RequireNotBeingPurged(store::Transaction& tx, std::span<const Location> folders) {
   for (const store::PurgeRecord& purge : TARN_TRY(store::ListPurges(tx))) {
     for (const std::string& uri : purge.locations) {

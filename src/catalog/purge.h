@@ -5,13 +5,8 @@
 
 #include "base/location.h"
 #include "catalog/backend.h"
-#include "store/entries.h"
 
 namespace tarn::catalog {
-
-// Belongs in the transaction that drops the table, before its row goes.
-Status SchedulePurge(store::Transaction& tx, const Catalog& catalog, const EntryName& name,
-                     const store::EntryRecord& table, Timestamp now);
 
 // Refuses to let a table adopt files in `folders` while a purge may be deleting them.
 Status RequireNotBeingPurged(store::Transaction& tx, std::span<const Location> folders);

@@ -29,7 +29,9 @@ class Walker {
 
   Status Visit(std::string_view file) {
     const Result<Location> location = catalog_.fence.Admit(file);
-    return location ? walk_.visit(*location) : Status();
+    if (location) return walk_.visit(*location);
+    if (walk_.fenced_off) walk_.fenced_off(file);
+    return {};
   }
 
  private:
@@ -38,7 +40,9 @@ class Walker {
     if (!snapshot.manifest_list) return {};
     const auto manifests = TARN_TRY(Open(*snapshot.manifest_list, &iceberg::ReadManifestList));
     if (!manifests) return {};
-    for (const iceberg::ManifestFile& listed : *manifests) TARN_TRY(Manifest(listed));
+    for (const iceberg::ManifestFile& listed : *manifests) {
+      if (!walk_.is_known || !walk_.is_known(listed)) TARN_TRY(Manifest(listed));
+    }
     return Visit(*snapshot.manifest_list);
   }
 
@@ -47,7 +51,10 @@ class Walker {
     const auto manifest = TARN_TRY(Open(
         listed.path, [&](std::string_view bytes) { return iceberg::ReadManifest(bytes, listed); }));
     if (!manifest) return {};
-    for (const iceberg::ManifestEntry& entry : manifest->entries) TARN_TRY(Visit(entry.file.path));
+    for (const iceberg::ManifestEntry& entry : manifest->entries) {
+      if (walk_.live_only && entry.status == iceberg::EntryStatus::kDeleted) continue;
+      TARN_TRY(Visit(entry.file.path));
+    }
     return Visit(listed.path);
   }
 

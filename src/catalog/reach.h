@@ -7,6 +7,7 @@
 #include "base/location.h"
 #include "catalog/catalog.h"
 #include "catalog/metadata.h"
+#include "iceberg/avro/manifest_list.h"
 #include "storage/object_store.h"
 
 namespace tarn::catalog {
@@ -15,7 +16,18 @@ struct Walk {
   // Asked about each manifest and manifest list. If empty, none is read or visited.
   std::function<Result<bool>(const Location&)> may_read;
   std::function<Status(const Location&)> visit;
+
+  // Passes over the files that a manifest only records as deleted.
+  bool live_only = false;
+
+  // If set, is given each path that is not visited because it lies outside the fence.
+  std::function<void(std::string_view)> fenced_off;
+
+  // If set, says which of a list's manifests need no look.
+  std::function<bool(const iceberg::ManifestFile&)> is_known;
 };
+
+inline Result<bool> AnyFile(const Location& /*file*/) { return true; }
 
 // The manifests and lists that a walk could not look into.
 struct Blind {

@@ -12,6 +12,7 @@
 #include "store/buckets.h"
 #include "store/changes.h"
 #include "store/dataproc.h"
+#include "store/dropped.h"
 #include "store/namespaces.h"
 #include "store/purges.h"
 
@@ -63,6 +64,20 @@ Status RequireEmpty(store::Transaction& tx, const Catalog& catalog) {
   }
   if (TARN_TRY(store::HasPurges(tx, catalog.id))) {
     return Fail(ErrorCode::kNotEmpty, "Catalog {} is still purging a table", catalog.Prefix());
+  }
+  return {};
+}
+
+// What was dropped goes with its catalog. A purge needs the catalog's settings, and so comes first.
+Status ForgetAllDropped(store::Transaction& tx, const Catalog& catalog) {
+  for (const auto& dropped : TARN_TRY(store::ListDropped(tx, catalog.id, INT64_MAX, INT64_MAX))) {
+    if (dropped.purge) {
+      return Fail(ErrorCode::kNotEmpty,
+                  "Catalog {} has dropped tables that are yet to be purged; `tarn dropped forget` "
+                  "purges them now",
+                  catalog.Prefix());
+    }
+    TARN_TRY(store::ForgetDropped(tx, dropped.entry.id));
   }
   return {};
 }
@@ -450,6 +465,7 @@ Result<CatalogPtr> Registry::Create(const access::Principal& caller, const Catal
 Status Registry::Delete(const access::Principal& caller, const Catalog& catalog) {
   return Change(caller, catalog, "delete", [&](store::Transaction& tx) -> Status {
     TARN_TRY(RequireEmpty(tx, catalog));
+    TARN_TRY(ForgetAllDropped(tx, catalog));
     TARN_TRY(store::DeleteCatalog(tx, catalog.id));
     if (!catalog.is_default()) return {};
     if (TARN_TRY(store::HasAccounts(tx, catalog.project))) {

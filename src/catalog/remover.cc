@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/on_exit.h"
-#include "catalog/purge.h"
+#include "catalog/dropped.h"
 #include "catalog/resolve.h"
 #include "store/locations.h"
 
@@ -43,15 +43,15 @@ Status Remover::Drop(const Call& call, EntryKind kind, const EntryName& name, Fi
         TARN_TRY(
             backend_.registry.RequireStorageRights(call.caller, folder, Registry::Use::kWrite));
       }
-      TARN_TRY(SchedulePurge(tx, *call.catalog, name, record, backend_.clock.Now()));
     }
-    return Delete(tx, call, name, record, files == Files::kPurge ? "purge" : "drop");
+    return Delete(tx, call, name, record,
+                  files == Files::kPurge ? Removal::kPurge : Removal::kDrop);
   };
   TARN_TRY(journal_.Once(call, [&] {
     const auto guard = entries_.Lock(call, name);
     return Rewrite(call, std::span(&name, 1), drop);
   }));
-  if (files == Files::kPurge) janitor_.RunNow();
+  if (files == Files::kPurge && keep_dropped_.count() == 0) janitor_.RunNow();
   return {};
 }
 
@@ -81,7 +81,7 @@ Result<EntryPtr> Remover::Unregister(const Call& call, const EntryName& name) {
     }));
     EntryPtr last = TARN_TRY(entries_.LoadLocked(call, EntryKind::kTable, name));
     TARN_TRY(Rewrite(call, std::span(&name, 1), [&](Transaction& tx) {
-      return Delete(tx, call, name, last->record, "unregister");
+      return Delete(tx, call, name, last->record, Removal::kUnregister);
     }));
     return last;
   };
@@ -112,8 +112,22 @@ Status Remover::Move(Transaction& tx, const Call& call, EntryKind kind, const En
 }
 
 Status Remover::Delete(Transaction& tx, const Call& call, const EntryName& name,
-                       const store::EntryRecord& record, std::string_view verb) const {
-  TARN_TRY(store::DeleteEntry(tx, record.id));
+                       const store::EntryRecord& record, Removal removal) const {
+  const Timestamp now = backend_.clock.Now();
+  store::DroppedRecord dropped{.entry = record,
+                               .catalog = call.catalog->id,
+                               .principal = call.caller.email,
+                               .purge = removal == Removal::kPurge,
+                               .dropped = now,
+                               .expires = now + keep_dropped_};
+  dropped.space = TARN_TRY(store::NamespaceLevels(tx, record.namespace_id));
+  dropped.namespace_ids = TARN_TRY(store::NamespaceAncestry(tx, record.namespace_id));
+  TARN_TRY(store::DropEntry(tx, dropped));
+  if (keep_dropped_.count() == 0 || removal == Removal::kUnregister) {
+    TARN_TRY(EndRetention(tx, dropped));
+  }
+  constexpr std::array kVerbs = {"drop", "purge", "unregister"};
+  const std::string_view verb = kVerbs.at(std::to_underlying(removal));
   TARN_TRY(journal_.Log(
       tx, call,
       {.action = ActionOn(record.kind, verb), .name = name, .detail = record.metadata_location}));
@@ -131,7 +145,7 @@ Status Remover::DeleteAll(Transaction& tx, const Call& call, const NamespacePath
     TARN_TRY(backend_.authorizer.Require(call.caller, access::kTablesDelete,
                                          EntryPath{space, record}.scope(),
                                          "all that is in " + Describe(name.space)));
-    TARN_TRY(Delete(tx, call, name, record, "drop"));
+    TARN_TRY(Delete(tx, call, name, record, Removal::kDrop));
   }
   return {};
 }

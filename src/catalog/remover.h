@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include "catalog/entries.h"
@@ -16,18 +17,19 @@ enum class Files : std::uint8_t { kKeep, kPurge };
 class Remover {
  public:
   Remover(const Backend& backend, Journal& journal, Entries& entries, Janitor& janitor,
-          Namespaces& namespaces)
+          Namespaces& namespaces, std::chrono::milliseconds keep_dropped)
       : backend_(backend),
         journal_(journal),
         entries_(entries),
         janitor_(janitor),
-        namespaces_(namespaces) {}
+        namespaces_(namespaces),
+        keep_dropped_(keep_dropped) {}
 
   // No file moves.
   Status Rename(const Call& call, EntryKind kind, const EntryName& from, const EntryName& to);
 
-  // A purge is recorded with the drop, and so outlives a crash. A long one goes on after the
-  // return.
+  // A purge is recorded with the drop, and so outlives a crash. It starts when the entry can no
+  // longer be restored. If that is at once, a long one goes on after the return.
   Status Drop(const Call& call, EntryKind kind, const EntryName& name, Files files);
 
   // Drops a namespace with its tables and views, all or none, and keeps their files. Fails with
@@ -40,8 +42,9 @@ class Remover {
  private:
   Status Move(store::Transaction& tx, const Call& call, EntryKind kind, const EntryName& from,
               const EntryName& to) const;
+  enum class Removal : std::uint8_t { kDrop, kPurge, kUnregister };
   Status Delete(store::Transaction& tx, const Call& call, const EntryName& name,
-                const store::EntryRecord& record, std::string_view verb) const;
+                const store::EntryRecord& record, Removal removal) const;
 
   Status DeleteAll(store::Transaction& tx, const Call& call, const NamespacePath& space,
                    std::span<const EntryName> locked) const;
@@ -61,6 +64,7 @@ class Remover {
   Entries& entries_;
   Janitor& janitor_;
   Namespaces& namespaces_;
+  const std::chrono::milliseconds keep_dropped_;
 };
 
 }  // namespace tarn::catalog

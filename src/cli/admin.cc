@@ -3,10 +3,12 @@
 #include "cli/admin_client.h"
 #include "cli/audit_command.h"
 #include "cli/catalog_commands.h"
+#include "cli/dropped_commands.h"
 #include "cli/identity_commands.h"
 #include "cli/import_commands.h"
 #include "cli/job_commands.h"
 #include "cli/policy_commands.h"
+#include "cli/upkeep_commands.h"
 
 namespace tarn::cli {
 namespace {

@@ -1,13 +1,16 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "base/clock.h"
 #include "cli/settings.h"
 
 namespace tarn::cli {
@@ -139,12 +142,68 @@ struct HandOver {
   bool all = false;
 };
 
+// By the keys that the server knows.
+using UpkeepSettings = std::map<std::string, std::int64_t>;
+
+struct RunUpkeep {
+  PolicyTarget table;
+  std::string task;
+  UpkeepSettings settings;
+  bool dry_run = false;
+  bool no_writers = false;
+  bool spark = false;
+  bool json = false;
+};
+struct ShowHealth {
+  PolicyTarget table;
+  bool json = false;
+};
+struct ListUpkeepRuns {
+  PolicyTarget table;
+  bool json = false;
+};
+struct CancelUpkeep {
+  PolicyTarget table;
+};
+struct RollBackTable {
+  PolicyTarget table;
+  std::optional<std::int64_t> snapshot;
+  std::optional<Timestamp> time;
+};
+struct SetUpkeepPolicy {
+  PolicyTarget target;
+  std::string state;
+  UpkeepSettings settings;
+};
+struct ShowUpkeepPolicy {
+  PolicyTarget target;
+  bool json = false;
+};
+
+struct ListDropped {
+  CatalogChoice catalog;
+  bool json = false;
+};
+struct DroppedChoice {
+  CatalogChoice catalog;
+  std::string name;
+  std::optional<std::int64_t> id;
+};
+struct RestoreDropped : DroppedChoice {
+  std::string as;
+};
+struct ForgetDropped : DroppedChoice {
+  bool all = false;
+};
+
 // What a running server is asked to do.
 using AdminCommand =
     std::variant<CreateProject, ListProjects, DeleteProject, CreateCatalog, ListCatalogs,
                  UpdateCatalog, DeleteCatalog, IssueToken, RotateKey, CreateAccount, CreateSecret,
                  GrantRole, RevokeRole, ShowPolicy, AddToGroup, RemoveFromGroup, ListGroups,
-                 ShowAudit, OpenClusterShell, Import, ListImported, HandOver>;
+                 ShowAudit, OpenClusterShell, Import, ListImported, HandOver, RunUpkeep, ShowHealth,
+                 ListUpkeepRuns, CancelUpkeep, RollBackTable, SetUpkeepPolicy, ShowUpkeepPolicy,
+                 ListDropped, RestoreDropped, ForgetDropped>;
 
 // Holds no text back.
 using Printer = std::function<void(std::string_view)>;

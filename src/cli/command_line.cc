@@ -4,35 +4,15 @@
 #include <memory>
 #include <utility>
 
-#include <CLI/CLI.hpp>
-
 #include "base/text.h"
 #include "cli/access_values.h"
+#include "cli/grammar.h"
 
 namespace tarn::cli {
 namespace {
 
 constexpr Setting kConfigFlag{
     .name = "config", .value_name = "FILE", .help = "A TOML file of settings"};
-
-// CLI11 reads an empty value as none, so an unset shell variable would pick the default.
-std::string NotEmpty(const std::string& value) { return value.empty() ? "The value is empty" : ""; }
-
-void AddArgument(CLI::App& command, const std::string& name, std::string& value,
-                 const std::string& help) {
-  command.add_option(name, value, help)->required()->check(NotEmpty);
-}
-
-template <class Value>
-CLI::Option* AddOption(CLI::App& command, const std::string& flag, Value& value,
-                       const std::string& value_name, const std::string& help) {
-  return command.add_option(flag, value, help)->type_name(value_name)->check(NotEmpty);
-}
-
-void AddProjectOption(CLI::App& command, std::optional<std::string>& project) {
-  AddOption(command, "--project", project, "ID",
-            "The project; the server's default one if left out");
-}
 
 CLI::Option* AddStorageOption(CLI::App& command, std::vector<std::string>& storage) {
   return AddOption(command, "--storage", storage, "KEY=VALUE",
@@ -45,33 +25,6 @@ void AddCatalogOptions(CLI::App& command, CatalogOptions& options) {
   AddStorageOption(command, options.storage);
   command.add_flag("--case-insensitive", options.case_insensitive,
                    "Match names whatever their letter case");
-}
-
-CLI::Option* AddDottedName(CLI::App& command, PolicyTarget& target, const std::string& kind,
-                           const std::string& form, std::size_t least_parts) {
-  const auto accept = [=, &target](const std::string& name) {
-    const std::vector<std::string_view> parts = Split(name, '.');
-    if (parts.size() < least_parts || std::ranges::contains(parts, std::string_view())) {
-      throw CLI::ValidationError(fmt::format("Expected a name such as {}", form));
-    }
-    target.kind = kind;
-  };
-  return AddOption(command, "--" + kind, target.name, form, "A " + kind + ", not the whole project")
-      ->each(accept);
-}
-
-void AddTargetOptions(CLI::App& command, PolicyTarget& target) {
-  AddProjectOption(command, target.project);
-  AddOption(command, "--catalog", target.catalog, "NAME",
-            "The catalog that holds it; the project's default one if left out");
-  CLI::Option* space = AddDottedName(command, target, "namespace", "A.B", 1);
-  CLI::Option* table = AddDottedName(command, target, "table", "A.B.TABLE", 2)->excludes(space);
-  AddDottedName(command, target, "view", "A.B.VIEW", 2)->excludes(space, table);
-  // Otherwise a role meant for one catalog would be given on the whole project.
-  command.parse_complete_callback([&target] {
-    if (!target.catalog || !target.name.empty()) return;
-    throw CLI::ValidationError("A catalog has no policy: add --namespace, --table or --view");
-  });
 }
 
 void AddMemberArgument(CLI::App& command, std::string& member) {
@@ -87,12 +40,6 @@ void AddRoleArguments(CLI::App& command, RoleChange& change) {
 void AddMembershipArguments(CLI::App& command, Membership& membership) {
   AddArgument(command, "group", membership.group, "The group's name");
   AddMemberArgument(command, membership.member);
-}
-
-void AddCatalogChoice(CLI::App& command, CatalogChoice& choice) {
-  AddProjectOption(command, choice.project);
-  AddOption(command, "--catalog", choice.catalog, "NAME",
-            "Tarn's catalog; the project's default one if left out");
 }
 
 // No flag takes a secret, which every user of the machine could read there.
@@ -111,10 +58,9 @@ void AddRestSourceOptions(CLI::App& command, RestSourceOptions& rest) {
       ->allow_extra_args(false);
 }
 
-// Declares the commands, and fills an Invocation as they are parsed.
-class Grammar {
+class CommandLine : private Grammar {
  public:
-  Grammar() {
+  CommandLine() {
     app_.set_version_flag("--version", "tarn " TARN_VERSION);
     app_.require_subcommand(0, 1);
     AddDataFlag(app_);
@@ -123,6 +69,7 @@ class Grammar {
     AddProjectCommands();
     AddCatalogCommands();
     AddImportCommands();
+    AddUpkeepCommands(*this);
     AddTokenCommands();
     AddAccountCommands();
     AddPolicyCommands();
@@ -153,39 +100,6 @@ class Grammar {
     if (stray.empty()) return error.what();
     const std::string& first = stray.front();
     return "Unexpected argument: " + Printable(first.substr(0, first.find_first_of("=:")));
-  }
-
-  void AddFlag(CLI::App& command, const Setting& setting) {
-    const std::string flag = fmt::format("--{}", setting.name);
-    const bool is_switch = setting.kind == Setting::Kind::kSwitch;
-    CLI::Option* option = is_switch ? command.add_flag(flag) : command.add_option(flag);
-    option->description(std::string(setting.help))->take_all();
-    option->type_name(std::string(setting.value_name))->default_str(std::string(setting.fallback));
-    option->each([this, setting, flag](const std::string& value) {
-      Given& given = invocation_.flags[std::string(setting.name)];
-      given.origin = flag;
-      if (setting.kind != Setting::Kind::kList) given.values.clear();
-      given.values.push_back(value);
-    });
-  }
-
-  void AddDataFlag(CLI::App& command) { AddFlag(command, *FindSetting("data")); }
-
-  CLI::App& AddGroup(const std::string& name, const std::string& help) {
-    CLI::App& group = *app_.add_subcommand(name, help)->require_subcommand(1);
-    AddDataFlag(group);
-    return group;
-  }
-
-  // The options that the caller goes on to add write into the Command that is returned.
-  template <class Command>
-  std::pair<CLI::App&, Command&> AddAdmin(CLI::App& parent, const std::string& name,
-                                          const std::string& help) {
-    CLI::App& app = *parent.add_subcommand(name, help);
-    AddDataFlag(app);
-    const auto command = std::make_shared<Command>();
-    app.final_callback([this, command] { invocation_.command = AdminCommand(*command); });
-    return {app, *command};
   }
 
   void AddServe() {
@@ -377,15 +291,12 @@ class Grammar {
     AddOnStore<MoveStore>("move-store",
                           "Move a stopped server's catalog from SQLite to PostgreSQL");
   }
-
-  CLI::App app_{"A self-hosted catalog of Apache Iceberg tables", "tarn"};
-  Invocation invocation_;
 };
 
 }  // namespace
 
 Result<Invocation> ParseCommandLine(const std::vector<std::string>& arguments) {
-  return Grammar().Parse(arguments);
+  return CommandLine().Parse(arguments);
 }
 
 }  // namespace tarn::cli

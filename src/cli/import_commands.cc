@@ -3,19 +3,17 @@
 #include <boost/json/serialize.hpp>
 
 #include "base/text.h"
+#include "cli/admin_paths.h"
 #include "cli/folder_import.h"
 #include "cli/import_run.h"
 #include "cli/rest_import.h"
 #include "cli/table.h"
-#include "http/escape.h"
 
 namespace tarn::cli {
 namespace {
 
 std::string ImportsPath(const CatalogChoice& choice, const AdminClient& client) {
-  std::string prefix = client.Project(choice.project);
-  if (choice.catalog && *choice.catalog != prefix) prefix += "." + *choice.catalog;
-  return fmt::format("/admin/v1/catalogs/{}/imports", http::Escape(prefix));
+  return CatalogPath(choice, client) + "/imports";
 }
 
 Result<Row> ImportedRow(const boost::json::value& import) {

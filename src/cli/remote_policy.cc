@@ -1,11 +1,8 @@
 #include "cli/remote_policy.h"
 
-#include <span>
 #include <utility>
 
-#include <fmt/ranges.h>
-
-#include "base/text.h"
+#include "cli/admin_paths.h"
 #include "http/escape.h"
 
 namespace tarn::cli {
@@ -15,17 +12,6 @@ namespace json = boost::json;
 
 // Each conflict means that another writer finished, so this many can run at once.
 constexpr int kMaxPolicyAttempts = 64;
-
-std::string NamespacePath(std::span<const std::string_view> levels) {
-  return "namespaces/" + http::Escape(fmt::to_string(fmt::join(levels, "\x1f")));
-}
-
-std::string PathInCatalog(const PolicyTarget& target) {
-  const std::vector<std::string_view> parts = Split(target.name, '.');
-  if (target.kind == "namespace") return NamespacePath(parts);
-  return fmt::format("{}/{}s/{}", NamespacePath(std::span(parts).first(parts.size() - 1)),
-                     target.kind, http::Escape(parts.back()));
-}
 
 Result<access::Binding> ReadBinding(const json::value& value) {
   access::Binding binding;
@@ -37,16 +23,10 @@ Result<access::Binding> ReadBinding(const json::value& value) {
 }  // namespace
 
 RemotePolicy::RemotePolicy(const PolicyTarget& target, AdminClient& client) : client_(client) {
-  const std::string project = client.Project(target.project);
-  if (target.name.empty()) {
-    resource_ = "project " + project;
-    stem_ = fmt::format("/v1/projects/{}:", http::Escape(project));
-    return;
-  }
-  const std::string catalog = target.catalog.value_or(project);
-  const std::string prefix = catalog == project ? project : project + "." + catalog;
-  resource_ = fmt::format("{} {}", target.kind, target.name);
-  stem_ = fmt::format("/admin/v1/catalogs/{}/{}/", http::Escape(prefix), PathInCatalog(target));
+  resource_ = DescribeTarget(target, client);
+  stem_ = target.name.empty()
+              ? fmt::format("/v1/projects/{}:", http::Escape(client.Project(target.project)))
+              : TargetPath(target, client) + "/";
 }
 
 Result<access::Policy> RemotePolicy::Read() const {

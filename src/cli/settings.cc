@@ -41,10 +41,6 @@ Status Choose(T& field, Text text, std::initializer_list<std::pair<Text, T>> cho
                  fmt::join(std::views::keys(choices), ", "));
 }
 
-Status Unavailable(Text what) {
-  return Fail(ErrorCode::kUnsupported, "{} is not available in this version", what);
-}
-
 template <http::Timeouts::Duration http::Timeouts::* kTimeout>
 Status SetTimeout(Text text, const Path& /*base*/, ServeConfig& config) {
   const auto timeout = TARN_TRY(ParseDuration(text));
@@ -150,10 +146,9 @@ constexpr auto kSettings = std::to_array<Setting>({
        return Choose(config.logged_requests, text,
                      {{"none", kNone}, {"slow", kSlow}, {"all", kAll}});
      }},
-    {"keep-dropped", "DURATION", "0s", "How long dropped tables are kept (only 0s in this version)",
-     [](Text text, const Path&, ServeConfig&) -> Status {
-       const auto kept = TARN_TRY(ParseDuration(text));
-       return kept.count() == 0 ? Status() : Unavailable("Keeping dropped tables");
+    {"keep-dropped", "DURATION", "7d", "How long a dropped table or view can be restored",
+     [](Text text, const Path&, ServeConfig& config) {
+       return Store(config.keep_dropped, ParseDuration(text));
      }},
     {"cache-size", "SIZE", "256MiB", "Memory for cached metadata",
      [](Text text, const Path&, ServeConfig& config) {

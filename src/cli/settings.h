@@ -45,6 +45,7 @@ struct ServeConfig {
   bool no_auth = false;
   std::chrono::seconds token_lifetime{};
   std::chrono::milliseconds audit_retention{};
+  std::chrono::milliseconds keep_dropped{};
   LogFormat log_format{};
   http::LoggedRequests logged_requests{};
   std::vector<access::OidcProvider> oidc_providers;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <optional>
 #include <span>
+#include <sstream>
 
 #include <fcntl.h>
 
@@ -77,6 +78,20 @@ Result<std::chrono::milliseconds> ParseDuration(std::string_view text) {
 Result<std::size_t> ParseSize(std::string_view text) {
   if (const auto bytes = ParseQuantity(text, kByteUnits, kMaxBytes)) return *bytes;
   return Invalid("'{}' is not a size such as 256MiB or 2GiB", Printable(text));
+}
+
+Result<Timestamp> ParseTime(std::string_view text, Timestamp now) {
+  if (const auto ago = ParseDuration(text)) return now - *ago;
+  for (const char* format : {"%FT%TZ", "%FT%T%Ez", "%F %TZ", "%F %T%Ez"}) {
+    std::istringstream stream{std::string(Trimmed(text))};
+    std::chrono::sys_time<std::chrono::microseconds> time;
+    if (std::chrono::from_stream(stream, format, time) && stream.peek() == EOF) {
+      return std::chrono::floor<std::chrono::milliseconds>(time);
+    }
+  }
+  return Invalid(
+      "'{}' is neither a time with its zone, such as 2026-01-31T12:00:00Z, nor a duration",
+      Printable(text));
 }
 
 Result<fs::path> ParseUnresolvedPath(std::string_view text, const fs::path& base) {

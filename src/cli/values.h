@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/clock.h"
 #include "base/properties.h"
 #include "base/result.h"
 
@@ -17,6 +18,9 @@ Result<bool> ParseBoolean(std::string_view text);
 // A whole number and a unit, such as `30s` or `256MiB`.
 Result<std::chrono::milliseconds> ParseDuration(std::string_view text);
 Result<std::size_t> ParseSize(std::string_view text);
+
+// RFC 3339 with its zone, or a duration for that long before `now`.
+Result<Timestamp> ParseTime(std::string_view text, Timestamp now);
 
 // An absolute path with its symbolic links resolved; it need not exist. A leading `~` is the home
 // folder. A relative path starts from `base`, or from the working directory if that is empty.

@@ -3,6 +3,8 @@
 #include <compare>
 #include <cstdint>
 #include <memory>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "iceberg/avro/manifest.h"
@@ -32,6 +34,12 @@ struct FileTask {
   std::vector<LiveFile> deletes;  // Exactly those that may apply to it.
   Position position;
 };
+
+// Tells one delete file from another. A Puffin file holds many vectors.
+using DeleteName = std::pair<std::string_view, std::int64_t>;
+inline DeleteName NameOfDelete(const iceberg::DataFile& file) {
+  return {file.path, file.content_offset.value_or(0)};
+}
 
 // The column `file_path` of position deletes.
 constexpr iceberg::FieldId kDeletedPathId{2147483546};

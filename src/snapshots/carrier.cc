@@ -14,12 +14,12 @@ bool HasCounts(const ManifestFile& listed) {
          listed.added_rows_count && listed.existing_rows_count && listed.deleted_rows_count;
 }
 
-bool IsSpent(const ManifestFile& listed) {
-  return listed.added_files_count == 0 && listed.existing_files_count == 0;
-}
-
 std::int64_t NumberOr(const Properties& properties, std::string_view key, std::int64_t fallback) {
   return FindProperty(properties, key).and_then(ParseInteger<std::int64_t>).value_or(fallback);
+}
+
+std::int64_t TargetBytes(const iceberg::TableMetadata& table) {
+  return NumberOr(table.properties, "commit.manifest.target-size-bytes", 8 * kMiB);
 }
 
 // Neighbours, since files that came together tend to be pruned together.
@@ -39,6 +39,14 @@ std::vector<std::vector<ManifestFile>> Pack(std::vector<ManifestFile> manifests,
 }
 
 }  // namespace
+
+bool IsSmall(const iceberg::TableMetadata& table, const ManifestFile& listed) {
+  return listed.length < TargetBytes(table) / 2;
+}
+
+void Carrier::AlsoRemove(std::span<const scan::LiveFile> deletes) {
+  for (const scan::LiveFile& each : deletes) obsolete_.insert(scan::NameOfDelete(each.file()));
+}
 
 Result<Carrier::Manifests> Carrier::Without(Manifests manifests,
                                             std::span<const scan::FileTask> files) {
@@ -63,12 +71,13 @@ Result<Carrier::Manifests> Carrier::Emptied(Manifests manifests) {
 bool Carrier::Removes(const iceberg::DataFile& file) const {
   if (everything_) return true;
   if (file.content == iceberg::FileContent::kData) return unseen_.contains(file.path);
+  if (obsolete_.contains(scan::NameOfDelete(file))) return true;
   return file.referenced_data_file && unseen_.contains(*file.referenced_data_file);
 }
 
 Result<bool> Carrier::MustRewrite(const ManifestFile& listed) {
-  if (everything_ || !HasCounts(listed)) return true;
-  if (unseen_.empty()) return false;
+  if (everything_ || !HasCounts(listed) || (merge_all_ && IsSmall(table_, listed))) return true;
+  if (unseen_.empty() && obsolete_.empty()) return false;
   const auto manifest = TARN_TRY(planner_.Read(guard_, listed));
   return std::ranges::any_of(manifest->entries, [&](const iceberg::ManifestEntry& entry) {
     return entry.status != iceberg::EntryStatus::kDeleted && Removes(entry.file);
@@ -100,7 +109,7 @@ Result<ManifestFile> Carrier::Rewrite(std::span<const ManifestFile> group) {
 }
 
 Result<Carrier::Manifests> Carrier::Filter(Manifests manifests) {
-  std::erase_if(manifests, IsSpent);
+  std::erase_if(manifests, iceberg::IsSpent);
   Manifests kept;
   // One manifest for each that lost a file would mean thousands of syncs after a stream's day.
   std::map<std::pair<std::int32_t, iceberg::ManifestContent>, Manifests> stale;
@@ -111,7 +120,7 @@ Result<Carrier::Manifests> Carrier::Filter(Manifests manifests) {
   }
   Manifests next;
   for (auto& [kind, group] : stale) {
-    for (const Manifests& bin : Pack(std::move(group), TargetBytes())) {
+    for (const Manifests& bin : Pack(std::move(group), TargetBytes(table_))) {
       next.push_back(TARN_TRY(Rewrite(bin)));
     }
   }
@@ -124,8 +133,8 @@ Result<Carrier::Manifests> Carrier::Merge(Manifests manifests) {
   const auto enabled = FindProperty(properties, "commit.manifest-merge.enabled").value_or("true");
   if (!EqualsIgnoringAsciiCase(enabled, "true")) return manifests;
   const std::int64_t min_count = NumberOr(properties, "commit.manifest.min-count-to-merge", 100);
-  const auto is_small = [&, limit = TargetBytes() / 2](const ManifestFile& listed) {
-    return listed.content == iceberg::ManifestContent::kData && listed.length < limit &&
+  const auto is_small = [&](const ManifestFile& listed) {
+    return listed.content == iceberg::ManifestContent::kData && IsSmall(table_, listed) &&
            iceberg::SpecId{listed.partition_spec_id} == table_.default_spec_id &&
            iceberg::SnapshotId{listed.added_snapshot_id} != writer_.snapshot_id();
   };
@@ -134,16 +143,12 @@ Result<Carrier::Manifests> Carrier::Merge(Manifests manifests) {
     return manifests;
   }
   const auto small = std::ranges::stable_partition(manifests, std::not_fn(is_small));
-  const std::vector<Manifests> bins = Pack(Manifests(std::from_range, small), TargetBytes());
+  const std::vector<Manifests> bins = Pack(Manifests(std::from_range, small), TargetBytes(table_));
   manifests.erase(small.begin(), small.end());
   for (const Manifests& bin : bins) {
     manifests.push_back(bin.size() == 1 ? bin.front() : TARN_TRY(Rewrite(bin)));
   }
   return manifests;
-}
-
-std::int64_t Carrier::TargetBytes() const {
-  return NumberOr(table_.properties, "commit.manifest.target-size-bytes", 8 * kMiB);
 }
 
 }  // namespace tarn::snapshots

@@ -13,6 +13,9 @@
 
 namespace tarn::snapshots {
 
+// Whether the manifest is worth merging with others.
+bool IsSmall(const iceberg::TableMetadata& table, const iceberg::ManifestFile& listed);
+
 // Carries a parent's manifests into the next snapshot. It rewrites those that lose a file, merges
 // small ones as `commit.manifest.*` says, and leaves the rest as they are. For one use.
 class Carrier {
@@ -27,6 +30,11 @@ class Carrier {
   Result<std::vector<iceberg::ManifestFile>> Without(std::vector<iceberg::ManifestFile> manifests,
                                                      std::span<const scan::FileTask> files);
 
+  // Both come before Without. The first names delete files, which need not be there, and must
+  // outlive the carrier. The second has all small manifests rewritten.
+  void AlsoRemove(std::span<const scan::LiveFile> deletes);
+  void MergeAll() { merge_all_ = true; }
+
   // Marks every file as deleted.
   Result<std::vector<iceberg::ManifestFile>> Emptied(std::vector<iceberg::ManifestFile> manifests);
 
@@ -40,13 +48,14 @@ class Carrier {
   Result<iceberg::ManifestFile> Rewrite(std::span<const iceberg::ManifestFile> group);
   Result<Manifests> Filter(Manifests manifests);
   Result<Manifests> Merge(Manifests manifests);
-  std::int64_t TargetBytes() const;
 
   const iceberg::TableMetadata& table_;
   scan::Planner& planner_;
   scan::FileGuard& guard_;
   ManifestWriter& writer_;
   bool everything_ = false;
+  bool merge_all_ = false;
+  std::set<scan::DeleteName> obsolete_;
   std::map<std::string_view, int> unseen_;  // How often each file to remove is still to be met.
   std::set<std::pair<std::string_view, std::optional<std::int64_t>>> first_row_ids_;  // Of those.
   Tally removed_;

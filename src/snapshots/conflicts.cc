@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "iceberg/ancestry.h"
 #include "iceberg/by_id.h"
 
 namespace tarn::snapshots {
@@ -24,11 +25,14 @@ bool StillFit(std::span<const iceberg::Field> written, std::span<const iceberg::
   return std::ranges::all_of(written, is_kept) && std::ranges::all_of(now, is_served);
 }
 
-// A Puffin file holds many vectors.
-std::set<std::pair<std::string_view, std::int64_t>> DeletesOf(const scan::FileTask& task) {
-  std::set<std::pair<std::string_view, std::int64_t>> names;
+// Leaves out the equality deletes with a sequence number past `last`.
+std::set<scan::DeleteName> DeletesOf(const scan::FileTask& task, std::int64_t last) {
+  std::set<scan::DeleteName> names;
   for (const scan::LiveFile& each : task.deletes) {
-    names.emplace(each.file().path, each.file().content_offset.value_or(0));
+    if (each.file().content != iceberg::FileContent::kEqualityDeletes ||
+        each.entry->sequence_number <= last) {
+      names.insert(scan::NameOfDelete(each.file()));
+    }
   }
   return names;
 }
@@ -67,11 +71,18 @@ Status CheckLayout(const Edit& edit, const iceberg::TableMetadata& current) {
 
 Status CheckDeletes(const Edit& edit, const catalog::Call& call, const catalog::Entry& current,
                     scan::Planner& planner, scan::FileGuard& guard) {
-  if (edit.removed.empty()) return {};
   const auto& base = std::get<iceberg::TableMetadata>(edit.base->metadata);
   const auto& table = std::get<iceberg::TableMetadata>(current.metadata);
   const auto snapshot = CurrentSnapshotId(table);
-  if (!snapshot || snapshot == CurrentSnapshotId(base)) return {};
+  std::int64_t last = INT64_MAX;
+  if (edit.compaction) {
+    // Files that a rollback brought back may need the deletes that seemed obsolete.
+    if (!SnapshotsSince(table, snapshot, CurrentSnapshotId(base))) {
+      return Fail(ErrorCode::kCommitConflict, "The table has been rolled back or replaced");
+    }
+    last = GetById(base.snapshots, *CurrentSnapshotId(base)).sequence_number;
+  }
+  if (edit.removed.empty() || !snapshot || snapshot == CurrentSnapshotId(base)) return {};
   const auto now = TARN_TRY(DeleteManifests(table, planner, guard));
   // The base's list may have expired, and then only a plan can tell.
   const auto before = DeleteManifests(base, planner, guard);
@@ -82,7 +93,7 @@ Status CheckDeletes(const Edit& edit, const catalog::Call& call, const catalog::
   const auto tasks = TARN_TRY(planner.Plan(call, current, {.snapshot = *snapshot}));
   for (const scan::FileTask& task : tasks) {
     const auto old = removed.find(task.data.file().path);
-    if (old == removed.end() || DeletesOf(*old->second) == DeletesOf(task)) continue;
+    if (old == removed.end() || DeletesOf(*old->second, last) == DeletesOf(task, last)) continue;
     return Fail(ErrorCode::kCommitConflict, "Another writer has deleted rows of {}", old->first);
   }
   return {};

@@ -10,7 +10,8 @@ namespace tarn::snapshots {
 Status CheckLayout(const Edit& edit, const iceberg::TableMetadata& current);
 
 // Requires that exactly the same delete files apply to each removed file. Otherwise rows that
-// another writer deleted would come back with the files that take their place.
+// another writer deleted would come back with the files that take their place. A compaction goes
+// past new equality deletes, and requires that the table's history has only grown.
 Status CheckDeletes(const Edit& edit, const catalog::Call& call, const catalog::Entry& current,
                     scan::Planner& planner, scan::FileGuard& guard);
 

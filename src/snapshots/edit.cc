@@ -17,7 +17,7 @@ namespace {
 using iceberg::TableMetadata;
 
 std::string_view OperationOf(const Edit& edit, const Tally& removed) {
-  if (edit.same_rows) return "replace";
+  if (edit.compaction) return "replace";
   if (removed.data_files == 0 && edit.start != Edit::Start::kEmptied) return "append";
   return edit.added.empty() ? "delete" : "overwrite";
 }
@@ -111,6 +111,10 @@ class Editor::Attempt {
     Manifests old;
     if (parent != nullptr) old = TARN_TRY(editor_.planner_.Manifests(*guard, *parent));
     Carrier carrier(table, editor_.planner_, *guard, writer);
+    if (edit_.compaction) {
+      carrier.AlsoRemove(edit_.compaction->obsolete);
+      if (edit_.compaction->merge_manifests) carrier.MergeAll();
+    }
     Result<Manifests> carried = edit_.start == Edit::Start::kEmptied
                                     ? carrier.Emptied(std::move(old))
                                     : carrier.Without(std::move(old), edit_.removed);
@@ -124,6 +128,12 @@ class Editor::Attempt {
     for (const iceberg::DataFile& file : edit_.added) {
       entries.push_back({.file = file});
       added_.Count(file);
+    }
+    if (edit_.compaction) {
+      const auto& base = std::get<TableMetadata>(edit_.base->metadata);
+      const std::int64_t number = GetById(base.snapshots, *CurrentSnapshotId(base)).sequence_number;
+      for (iceberg::ManifestEntry& entry : entries) entry.sequence_number = number;
+      return writer.Write(edit_.compaction->spec, std::move(entries));
     }
     // The default may have changed since the files were partitioned.
     const TableMetadata& written_for =
@@ -190,8 +200,8 @@ Result<Tally> Editor::Land(catalog::Call call, const catalog::EntryName& name, c
     }
   }
   std::optional<Attempt> attempt;
-  const auto build = [&](const catalog::Entry& current) {
-    return attempt.emplace(*this, call, edit).Build(current);
+  const auto build = [&](const catalog::EntryPtr& current) {
+    return attempt.emplace(*this, call, edit).Build(*current);
   };
   const Result<catalog::EntryPtr> outcome = committer.CommitInTurn(call, name, build);
   if (!attempt) return std::unexpected(outcome.error());

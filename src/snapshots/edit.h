@@ -30,8 +30,16 @@ struct Edit {
   Start start = Start::kParent;
   std::vector<iceberg::DataFile> added;  // In the schema and the spec that `layout` leaves.
   std::vector<scan::FileTask> removed;   // As planned at `base`, with their deletes.
-  bool same_rows = false;                // It only moves rows between files.
   Properties notes;                      // For the summary.
+
+  // Set if it only moves rows between files of the same partitions. The added files take the
+  // sequence number of `base`, so that equality deletes committed since then apply to them too.
+  struct Compaction {
+    iceberg::SpecId spec{};                // Of all its data files.
+    std::vector<scan::LiveFile> obsolete;  // Delete files that apply to nothing that stays.
+    bool merge_manifests = false;          // All small ones, however few.
+  };
+  std::optional<Compaction> compaction;
 
   // Any further condition on the version that it lands on.
   std::function<Status(const catalog::Entry& current)> check;

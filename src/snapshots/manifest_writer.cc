@@ -208,11 +208,11 @@ Result<std::vector<PrimitiveType>> PartitionTypes(const iceberg::TableMetadata& 
 }
 
 ManifestWriter::ManifestWriter(const iceberg::TableMetadata& table, std::string folder,
-                               NewFiles& files)
+                               NewFiles& files, std::optional<iceberg::SnapshotId> id)
     : table_(table),
       folder_(std::move(folder)),
       files_(files),
-      snapshot_id_(NewSnapshotId()),
+      snapshot_id_(id ? *id : NewSnapshotId()),
       sequence_number_(table.format_version == 1 ? 0 : table.last_sequence_number + 1),
       uuid_(NewUuid()) {}
 
@@ -231,10 +231,11 @@ Result<iceberg::ManifestFile> ManifestWriter::Write(iceberg::SpecId spec_id,
     if (table_.format_version == 1) entry.file.block_size_in_bytes = kFormat1BlockBytes;
     if (entry.status != EntryStatus::kExisting) {
       entry.snapshot_id = listed.added_snapshot_id;
-    } else if (entry.sequence_number) {
-      listed.min_sequence_number = std::min(listed.min_sequence_number, *entry.sequence_number);
-    } else {
+    } else if (!entry.sequence_number) {
       return Invalid("A manifest gives {} no sequence number", entry.file.path);
+    }
+    if (entry.status != EntryStatus::kDeleted && entry.sequence_number) {
+      listed.min_sequence_number = std::min(listed.min_sequence_number, *entry.sequence_number);
     }
   }
   const std::string bytes = TARN_TRY(WriteManifest(entries, OptionsFor(table_, *spec, types)));

@@ -17,8 +17,10 @@ Result<std::vector<iceberg::PrimitiveType>> PartitionTypes(const iceberg::TableM
 // Writes the manifests and the manifest list of one snapshot.
 class ManifestWriter {
  public:
-  // `folder` is the table's metadata folder. The snapshot will be the table's next.
-  ManifestWriter(const iceberg::TableMetadata& table, std::string folder, NewFiles& files);
+  // `folder` is the table's metadata folder. The snapshot will be the table's next, with a new id
+  // unless it is given one.
+  ManifestWriter(const iceberg::TableMetadata& table, std::string folder, NewFiles& files,
+                 std::optional<iceberg::SnapshotId> id = std::nullopt);
 
   iceberg::SnapshotId snapshot_id() const { return snapshot_id_; }
   std::int64_t sequence_number() const { return sequence_number_; }

@@ -25,7 +25,7 @@ Descriptor Open(const Descriptor& folder, const char* name, int flags) {
 Result<Facts> Inspect(const Descriptor& base, const std::string& name, std::string_view path) {
   Facts facts{};
   if (statx(base.get(), name.c_str(), AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH,
-            STATX_TYPE | STATX_SIZE | STATX_INO | STATX_BTIME, &facts) != 0) {
+            STATX_TYPE | STATX_SIZE | STATX_INO | STATX_BTIME | STATX_MTIME, &facts) != 0) {
     return SystemFailure("find", path);
   }
   if (S_ISLNK(facts.stx_mode)) return SystemFailure("open", path, ELOOP);
@@ -153,7 +153,13 @@ Result<FolderListing> Folder::List() const {
     if (name == "." || name == "..") continue;
     const Result<Facts> facts = Inspect(descriptor_, name, PathOf(name));
     if (FailedWith(facts, ErrorCode::kNotFound)) continue;
-    if (!facts || S_ISREG(facts->stx_mode)) TARN_TRY(listing.Add(name));
+    if (!facts) {
+      TARN_TRY(listing.Add(name));
+    } else if (S_ISREG(facts->stx_mode)) {
+      const auto& time = facts->stx_mtime;
+      TARN_TRY(listing.Add(name, static_cast<std::int64_t>(facts->stx_size),
+                           FromMillis((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000))));
+    }
     if (!facts || S_ISDIR(facts->stx_mode)) TARN_TRY(listing.Add(name + "/"));
   }
 }

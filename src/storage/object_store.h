@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/location.h"
 #include "base/result.h"
 
@@ -20,20 +22,31 @@ using HeldPath = std::shared_ptr<const std::string>;
 
 constexpr std::size_t kMaxListedNames = 1'000'000;
 
+struct ListedFile {
+  std::string name;
+  std::int64_t bytes = 0;
+  Timestamp modified = Timestamp::max();  // That, if it is unknown.
+};
+
 // The last segments of what lies directly in a folder, in no order.
 struct FolderListing {
-  std::vector<std::string> files;
+  std::vector<ListedFile> files;
   std::vector<std::string> folders;
 
   // A folder's `name` ends in a slash. One that is otherwise empty, as a folder's placeholder and a
   // doubled slash give in a bucket, is left out. Fails with kTooLarge past kMaxListedNames.
-  Status Add(std::string_view name) {
+  Status Add(std::string_view name, std::int64_t bytes = 0, Timestamp modified = Timestamp::max()) {
     if (files.size() + folders.size() == kMaxListedNames) {
       return Fail(ErrorCode::kTooLarge, "The folder holds more than {} names", kMaxListedNames);
     }
     const bool is_folder = name.ends_with('/');
     if (is_folder) name.remove_suffix(1);
-    if (!name.empty()) (is_folder ? folders : files).emplace_back(name);
+    if (name.empty()) return {};
+    if (is_folder) {
+      folders.emplace_back(name);
+    } else {
+      files.emplace_back(std::string(name), bytes, modified);
+    }
     return {};
   }
 };

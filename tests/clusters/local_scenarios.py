@@ -90,6 +90,15 @@ def test_the_older_editions_shell(people):
     assert people.bq("show", "typed")["location"] == "us-central1"
 
 
+def test_a_compaction_is_handed_to_spark(people):
+    people.bq(
+        "query", "CREATE SCHEMA big; CREATE TABLE big.t AS SELECT 1 id; INSERT big.t VALUES (2)"
+    )
+    output = people.tarn.run("table", "compact", "big.t", "--spark", check=True).stdout
+    assert "SUCCEEDED" in output
+    assert people.bq("query", "SELECT record_count n FROM `big.t$files`") == [{"n": "2"}]
+
+
 def test_a_real_failure_is_named(people):
     with pytest.raises(
         SystemExit,

@@ -1,1 +1,1 @@
-tarn_library(admin PUBLIC tarn_door tarn_catalog tarn_identity)
+tarn_library(admin PUBLIC tarn_door tarn_catalog tarn_identity PRIVATE tarn_maintenance)

@@ -6,6 +6,8 @@
 
 #include "api/door/route.h"
 #include "base/text.h"
+#include "catalog/call.h"
+#include "catalog/registry.h"
 
 namespace tarn::api::admin {
 
@@ -16,6 +18,20 @@ inline Result<std::optional<std::int64_t>> ReadCount(const http::Request& reques
   const std::int64_t count = ParseInteger<std::int64_t>(*text).value_or(-1);
   if (count < 0) return Invalid("{} must be a whole number", name);
   return count;
+}
+
+inline Result<std::int64_t> ReadId(const Exchange& exchange, std::string_view parameter) {
+  const auto id = ParseInteger<std::int64_t>(exchange.params[parameter]);
+  if (!id) return Invalid("The id in the path must be a whole number");
+  return *id;
+}
+
+// To the catalog that the path's `{prefix}` names, or the default one of its `{project}`.
+inline Result<catalog::Call> CallOf(const catalog::Registry& registry, const Exchange& exchange) {
+  const auto project = exchange.params.Find("project");
+  catalog::CatalogPtr target =
+      TARN_TRY(project ? registry.FindProject(*project) : registry.Find(exchange.params["prefix"]));
+  return catalog::Call{.catalog = std::move(target), .caller = exchange.caller};
 }
 
 template <class Service>

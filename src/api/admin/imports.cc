@@ -13,12 +13,6 @@ using catalog::EntryKind;
 using catalog::Importer;
 using catalog::Metastore;
 
-Result<catalog::Call> ImportCall(Metastore& metastore, const Exchange& exchange) {
-  catalog::CatalogPtr target =
-      TARN_TRY(metastore.backend().registry.Find(exchange.params["prefix"]));
-  return catalog::Call{.catalog = std::move(target), .caller = exchange.caller};
-}
-
 std::string KindWord(EntryKind kind) { return FoldCase(catalog::Display(kind)); }
 
 http::Response HeldReply(const std::vector<catalog::HeldEntry>& held) {
@@ -54,7 +48,7 @@ Result<catalog::ImportReport> RunImport(Importer& importer, const catalog::Call&
 Reply ImportOne(Metastore& metastore, const Exchange& exchange) {
   constexpr auto kOutcomes =
       std::to_array<std::string_view>({"imported", "followed", "unchanged", "ahead"});
-  const catalog::Call call = TARN_TRY(ImportCall(metastore, exchange));
+  const catalog::Call call = TARN_TRY(CallOf(metastore.backend().registry, exchange));
   const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
   const auto report = TARN_TRY(RunImport(metastore.importer(), call, body.fields()));
   return JsonReply({{"outcome", kOutcomes.at(std::to_underlying(report.outcome))},
@@ -62,7 +56,7 @@ Reply ImportOne(Metastore& metastore, const Exchange& exchange) {
 }
 
 Reply SearchFolder(Metastore& metastore, const Exchange& exchange) {
-  const catalog::Call call = TARN_TRY(ImportCall(metastore, exchange));
+  const catalog::Call call = TARN_TRY(CallOf(metastore.backend().registry, exchange));
   const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
   const std::string location = TARN_TRY(body.fields().Required<std::string>("location"));
   auto findings = TARN_TRY(SearchForMetadata(metastore.backend().files, *call.catalog, location));
@@ -88,11 +82,13 @@ Reply SearchFolder(Metastore& metastore, const Exchange& exchange) {
 }
 
 Reply ListHeld(Metastore& metastore, const Exchange& exchange) {
-  return metastore.importer().Held(TARN_TRY(ImportCall(metastore, exchange))).transform(HeldReply);
+  return metastore.importer()
+      .Held(TARN_TRY(CallOf(metastore.backend().registry, exchange)))
+      .transform(HeldReply);
 }
 
 Reply HandOver(Metastore& metastore, const Exchange& exchange) {
-  const catalog::Call call = TARN_TRY(ImportCall(metastore, exchange));
+  const catalog::Call call = TARN_TRY(CallOf(metastore.backend().registry, exchange));
   const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
   const auto names = TARN_TRY(body.fields().Optional<std::vector<std::string>>("names"));
   if (names.has_value() == TARN_TRY(body.fields().Or("all", false))) {

@@ -7,11 +7,17 @@
 #include "catalog/backend.h"
 #include "catalog/metastore.h"
 
+namespace tarn::maintenance {
+class Service;
+}  // namespace tarn::maintenance
+
 // Tarn's own routes, under /admin/v1, which the command line calls.
 namespace tarn::api::admin {
 
 Routes CatalogRoutes(catalog::Registry& registry);
 Routes ImportRoutes(catalog::Metastore& metastore);
+Routes DroppedRoutes(catalog::Metastore& metastore);
+Routes UpkeepRoutes(maintenance::Service& upkeep);
 Routes CredentialRoutes(access::Identity& identity);
 Routes GroupRoutes(access::Groups& groups);
 Routes AuditRoutes(access::AuditLog& audit);

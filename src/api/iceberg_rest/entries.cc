@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "iceberg/json/requests.h"
+#include "snapshots/append_merge.h"
 
 namespace tarn::api::rest {
 namespace {
@@ -118,7 +119,9 @@ Reply EntryExists(const Request& request) {
 }
 
 Reply CommitEntry(const Request& request) {
-  const catalog::NamedCommit change = TARN_TRY(ReadCommit(request));
+  catalog::NamedCommit change = TARN_TRY(ReadCommit(request));
+  snapshots::AppendMerge merge(request.metastore.backend(), request.planner, request.call);
+  change.rebaser = &merge;
   return LoadResult(request.exchange.request,
                     *TARN_TRY(request.metastore.committer().CommitOne(request.call, change)));
 }

@@ -3,6 +3,7 @@
 #include "api/door/json.h"
 #include "api/iceberg_rest/load_result.h"
 #include "iceberg/json/requests.h"
+#include "snapshots/append_merge.h"
 
 namespace tarn::api::rest {
 namespace {
@@ -26,7 +27,9 @@ Reply UnregisterTable(const Request& request) {
 Reply CommitTransaction(const Request& request) {
   const JsonBody body = TARN_TRY(JsonBody::Of(request.exchange));
   const JsonArray items = TARN_TRY(body.fields().Required<JsonArray>("table-changes"));
-  const std::vector<catalog::NamedCommit> changes = TARN_TRY(ReadEach(items, ReadTableChange));
+  std::vector<catalog::NamedCommit> changes = TARN_TRY(ReadEach(items, ReadTableChange));
+  snapshots::AppendMerge merge(request.metastore.backend(), request.planner, request.call);
+  if (changes.size() == 1) changes.front().rebaser = &merge;
   TARN_TRY(request.metastore.committer().CommitAll(request.call, changes));
   return NoContent();
 }

@@ -46,6 +46,11 @@ struct ManifestFile {
   bool operator==(const ManifestFile&) const = default;
 };
 
+// Whether the manifest only records deletions, so that no later snapshot needs it.
+inline bool IsSpent(const ManifestFile& listed) {
+  return listed.added_files_count == 0 && listed.existing_files_count == 0;
+}
+
 // Reads formats 1 to 3. Fails with kInvalidArgument on a damaged file, kUnsupported on an unknown
 // codec, and kTooLarge past the limits in avro/budget.h.
 Result<std::vector<ManifestFile>> ReadManifestList(std::string_view bytes);

@@ -20,10 +20,11 @@ class Service {
         translators_(options.python.empty() ? home / "libexec/tarn/python" : options.python,
                      home / "libexec/tarn/translator/translate.py"),
         insert_ids_(backend.clock),
-        jobs_({.backend = backend, .planner = planner, .engine = engine_, .layouts = &layouts_},
-              options, folder),
+        parts_{.backend = backend, .planner = planner, .engine = engine_, .layouts = &layouts_},
+        jobs_(parts_, options, folder),
         folder_(std::move(folder)) {}
 
+  const Workspace::Parts& parts() const { return parts_; }
   Translators& translators() { return translators_; }
   InsertIds& insert_ids() { return insert_ids_; }
   Jobs& jobs() { return jobs_; }
@@ -34,6 +35,7 @@ class Service {
   LayoutCache layouts_;
   Translators translators_;
   InsertIds insert_ids_;
+  const Workspace::Parts parts_;
   Jobs jobs_;
   std::filesystem::path folder_;
 };

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/uuid.h"
+#include "iceberg/ancestry.h"
 #include "iceberg/by_id.h"
 #include "query/rows/cells.h"
 #include "query/rows/parts.h"
@@ -19,16 +20,6 @@
 
 namespace tarn::query {
 namespace {
-
-Result<const iceberg::Snapshot*> SnapshotAsOf(const iceberg::TableMetadata& table, Timestamp time) {
-  const auto logged = std::ranges::find_last_if(
-      table.snapshot_log, [&](const auto& entry) { return entry.timestamp <= time; });
-  const iceberg::Snapshot* snapshot =
-      logged.empty() ? nullptr : iceberg::FindById(table.snapshots, logged.front().snapshot_id);
-  if (snapshot != nullptr) return snapshot;
-  return Invalid("Invalid snapshot time {}: the table keeps no snapshot that was current then",
-                 FormatTimestamp(time));
-}
 
 std::string RelationName(std::size_t scan) { return fmt::format("scan{}", scan); }
 

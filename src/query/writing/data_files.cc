@@ -24,11 +24,7 @@ std::string CopyOptions(const iceberg::TableMetadata& table, const iceberg::Sche
       FindProperty(table.properties, "write.parquet.compression-codec").value_or(""));
   // Iceberg's Java reader needs further libraries for the others.
   if (codec != "snappy" && codec != "gzip" && codec != "uncompressed") codec = "zstd";
-  const std::uint64_t target = FindProperty(table.properties, "write.target-file-size-bytes")
-                                   .and_then(ParseInteger<std::uint64_t>)
-                                   .value_or(512 * kMiB);
-  return fmt::format("FORMAT parquet, COMPRESSION {}, FILE_SIZE_BYTES {}, {}", SqlString(codec),
-                     std::clamp<std::uint64_t>(target, 1, 4096 * kMiB), FieldIdsSql(schema));
+  return fmt::format("FORMAT parquet, COMPRESSION {}, {}", SqlString(codec), FieldIdsSql(schema));
 }
 
 Result<std::string> KeyOf(const iceberg::TableMetadata& table, iceberg::FieldId source,
@@ -40,8 +36,8 @@ Result<std::string> KeyOf(const iceberg::TableMetadata& table, iceberg::FieldId 
   return PartitionKeySql(transform, *type, value);
 }
 
-// The files claim no sort order, since DuckDB may write a large file's row groups out of turn.
-std::string OrderSql(const iceberg::TableMetadata& table) {
+// For as many leading fields of the sort order as DuckDB can sort by.
+std::vector<std::string> SortKeys(const iceberg::TableMetadata& table) {
   std::vector<std::string> keys;
   for (const iceberg::SortField& field : DefaultSortOrder(table).fields) {
     const Result<std::string> key = field.transform.kind == iceberg::Transform::Kind::kIdentity
@@ -53,7 +49,7 @@ std::string OrderSql(const iceberg::TableMetadata& table) {
                     field.direction == iceberg::SortDirection::kAscending ? "ASC" : "DESC",
                     field.null_order == iceberg::NullOrder::kNullsFirst ? "FIRST" : "LAST"));
   }
-  return keys.empty() ? "" : fmt::format(" ORDER BY {}", fmt::join(keys, ", "));
+  return keys;
 }
 
 class DataFileWriter {
@@ -62,18 +58,31 @@ class DataFileWriter {
                  const iceberg::TableMetadata& table, snapshots::NewFiles& files)
       : workspace_(workspace), worker_(worker), schema_(schema), table_(table), files_(files) {}
 
-  // `from` calls the rows `r`.
+  // `from` calls the rows `r`. The files claim no sort order, since DuckDB may write row groups out
+  // of turn when it goes on to a new file by size.
   Status Write(std::string_view from, const Tuple& partition) {
     const std::filesystem::path folder = workspace_.NewScratchFile();
     std::error_code error;
     const OnExit tidy([&] { std::filesystem::remove_all(folder, error); });
-    TARN_TRY(worker_.Run(fmt::format("COPY (SELECT {} FROM {}{}) TO {} ({})", columns_, from,
-                                     order_, SqlString(folder.native()), options_)));
+    TARN_TRY(Copy(from, folder, fmt::format("FILE_SIZE_BYTES {}", TargetFileBytes(table_))));
     std::filesystem::directory_iterator each(folder, error);
     for (; !error && each != std::default_sentinel; each.increment(error)) {
       TARN_TRY(Store(each->path(), partition));
     }
     if (error) return Fail(ErrorCode::kIo, "Cannot list new data files: {}", error.message());
+    return {};
+  }
+
+  Status WriteOne(std::string_view from, const Tuple& partition) {
+    const std::filesystem::path file = workspace_.NewScratchFile();
+    std::error_code ignored;
+    const OnExit tidy([&] { std::filesystem::remove(file, ignored); });
+    TARN_TRY(Copy(from, file, fmt::format("PRESERVE_ORDER {}", !sort_keys_.empty())));
+    TARN_TRY(Store(file, partition));
+    const iceberg::SortOrder& order = DefaultSortOrder(table_);
+    if (!written_.empty() && sort_keys_.size() == order.fields.size()) {
+      written_.back().sort_order_id = std::to_underlying(order.id);
+    }
     return {};
   }
 
@@ -95,6 +104,14 @@ class DataFileWriter {
   std::vector<iceberg::DataFile> Finish() && { return std::move(written_); }
 
  private:
+  Result<Cells> Copy(std::string_view from, const std::filesystem::path& to,
+                     std::string_view option) {
+    return worker_.Run(fmt::format("COPY (SELECT {} FROM {}{}{}) TO {} ({}, {})", columns_, from,
+                                   sort_keys_.empty() ? "" : " ORDER BY ",
+                                   fmt::join(sort_keys_, ", "), SqlString(to.native()), options_,
+                                   option));
+  }
+
   // Numbers the partitions from 1, and gives their keys. The table `staged` is sorted by that
   // number, so that each COPY reads little more than its own rows.
   Result<Cells> Stage(std::string_view rows) {
@@ -137,13 +154,20 @@ class DataFileWriter {
   const iceberg::TableMetadata& table_;
   snapshots::NewFiles& files_;
   const std::string columns_ = NamedColumnsSql(schema_);
-  const std::string order_ = OrderSql(table_);
+  const std::vector<std::string> sort_keys_ = SortKeys(table_);
   const std::string options_ = CopyOptions(table_, schema_);
   const std::string prefix_ = snapshots::DataFolder(table_) + "/" + NewUuid();
   std::vector<iceberg::DataFile> written_;
 };
 
 }  // namespace
+
+std::int64_t TargetFileBytes(const iceberg::TableMetadata& table) {
+  const std::uint64_t target = FindProperty(table.properties, "write.target-file-size-bytes")
+                                   .and_then(ParseInteger<std::uint64_t>)
+                                   .value_or(512 * kMiB);
+  return static_cast<std::int64_t>(std::clamp<std::uint64_t>(target, 1, 4096 * kMiB));
+}
 
 Result<std::vector<iceberg::DataFile>> WriteDataFiles(Workspace& workspace, Worker& worker,
                                                       std::string_view rows,
@@ -154,6 +178,16 @@ Result<std::vector<iceberg::DataFile>> WriteDataFiles(Workspace& workspace, Work
   TARN_TRY(DefaultSpec(table).fields.empty() ? writer.Write(fmt::format("({}) r", rows), {})
                                              : writer.WritePartitioned(rows));
   return std::move(writer).Finish();
+}
+
+Result<std::optional<iceberg::DataFile>> WriteOneDataFile(
+    Workspace& workspace, Worker& worker, std::string_view rows, const iceberg::Schema& schema,
+    const iceberg::TableMetadata& table, const Tuple& partition, snapshots::NewFiles& files) {
+  DataFileWriter writer(workspace, worker, schema, table, files);
+  TARN_TRY(writer.WriteOne(fmt::format("({}) r", rows), partition));
+  std::vector<iceberg::DataFile> written = std::move(writer).Finish();
+  if (written.empty()) return std::nullopt;
+  return std::move(written.front());
 }
 
 }  // namespace tarn::query

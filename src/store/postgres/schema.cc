@@ -94,7 +94,7 @@ constexpr auto kWatches = std::to_array<Watch>({
 std::string Reworded(std::string_view script) {
   std::string text(script);
   for (const auto& [theirs, ours] : kRewordings) boost::replace_all(text, theirs, ours);
-  for (const std::string_view table : {"locations", "held_locations"}) {
+  for (const std::string_view table : {"locations", "held_locations", "dropped_locations"}) {
     if (script.contains(fmt::format("CREATE TABLE {} (", table))) {
       text += fmt::format(kLocationIndexes, table);
     }

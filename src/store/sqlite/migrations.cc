@@ -14,13 +14,15 @@
 #include "store/sqlite/import_schema.h"
 #include "store/sqlite/job_schema.h"
 #include "store/sqlite/replica_schema.h"
+#include "store/sqlite/upkeep_schema.h"
 
 namespace tarn::store::sqlite {
 namespace {
 
-constexpr std::array kMigrations = {
-    kCatalogSchema, kAccessSchema,   kIdentitySchema,       kBucketSchema,  kCatalogKindSchema,
-    kJobSchema,     kDataprocSchema, kCatalogStorageSchema, kReplicaSchema, kImportSchema};
+constexpr std::array kMigrations = {kCatalogSchema,  kAccessSchema,         kIdentitySchema,
+                                    kBucketSchema,   kCatalogKindSchema,    kJobSchema,
+                                    kDataprocSchema, kCatalogStorageSchema, kReplicaSchema,
+                                    kImportSchema,   kUpkeepSchema};
 
 std::size_t ReadVersion(const Row& row) { return row.As<std::size_t>(0); }
 

@@ -45,6 +45,10 @@ Status Revive(const fs::path& copy, Timestamp now) {
   TARN_TRY(store->Begin(Store::Mode::kWrite));
   TARN_TRY(store->RunScript(
       "DELETE FROM purges; DELETE FROM loose_blobs; DELETE FROM uploads; DELETE FROM marks"));
+  // The files may have been put to use since the backup, by commits of which it knows nothing.
+  TARN_TRY(
+      store->RunScript("UPDATE dropped SET purge = 0; UPDATE upkeep_policies SET enabled = 0; "
+                       "DELETE FROM managed_tables"));
   const std::int64_t horizon =
       std::max(TARN_TRY(store->Counter("changes", "id")), ToMillis(now) * kChangesPerMilli);
   TARN_TRY(store->SetCounter("changes", "id", horizon));

@@ -23,7 +23,7 @@ def catalog(*names):
 
 
 # A stage needs a server with a fake Spark and these flags.
-STAGE_FLAGS = ["--job-clusters=100", "--job-concurrency=100"]
+STAGE_FLAGS = ["--job-clusters=100", "--job-concurrency=100", "--keep-dropped=7d"]
 
 
 class Stage:
@@ -86,6 +86,20 @@ class Stage:
 
     def new_view(self):
         return self.shop.create_view(fresh("v"))
+
+    def new_dropped(self):
+        ok(self.new_table().drop())
+        listed = ok(self.project.admin.get(f"/admin/v1/catalogs/{self.project.id}/dropped"))
+        return {"dropped": listed["dropped"][0]["id"], "body": {}}
+
+    def new_run(self):
+        path = f"/admin/v1/catalogs/{self.project.id}{self.table.path}/upkeep/runs"
+        return {"run": ok(self.project.admin.post(path, {"task": "compact"}))["id"]}
+
+    def new_snapshot(self):
+        table = self.new_table()
+        ok(table.append(1))
+        return {"table": table.name, "body": {"snapshot-id": 1}}
 
     def new_role(self):
         return self.project.create_role("bigquery.tables.get").rpartition("/")[2]
@@ -393,6 +407,35 @@ ADMIN = {
     ),
 }
 
+DROPPED = "/admin/v1/catalogs/{prefix}/dropped"
+OWN_NAMESPACE = "/admin/v1/catalogs/{prefix}/namespaces/{namespace}"
+OWN_TABLE = OWN_NAMESPACE + "/tables/{table}"
+SET_UPKEEP = Case(catalog("tables.update", "tables.updateData"), sending({"state": "off"}))
+UPKEEP = {
+    f"GET {DROPPED}": Case(SIGNED_IN),
+    f"POST {DROPPED}/{{dropped}}/restore": Case(
+        catalog("tables.delete", "tables.get", "tables.getData", "tables.register"),
+        Stage.new_dropped,
+    ),
+    f"DELETE {DROPPED}/{{dropped}}": Case(catalog("tables.delete"), Stage.new_dropped),
+    f"GET {OWN_TABLE}/health": Case(SCAN),
+    f"POST {OWN_TABLE}/rollback": Case(
+        catalog("tables.get", "tables.updateData"), Stage.new_snapshot
+    ),
+    f"POST {OWN_TABLE}/upkeep/runs": Case(
+        SCAN + catalog("tables.updateData"), sending({"task": "compact"})
+    ),
+    f"GET {OWN_TABLE}/upkeep/runs": READ_ENTRY,
+    f"GET {OWN_TABLE}/upkeep/runs/{{run}}": Case(READ_ENTRY.needs, Stage.new_run),
+    f"DELETE {OWN_TABLE}/upkeep/runs/{{run}}": Case(
+        catalog("tables.updateData", "tables.get"), Stage.new_run
+    ),
+} | {
+    f"{method} {place}/upkeep/policy": case
+    for place in (OWN_PROJECT, OWN_NAMESPACE, OWN_TABLE)
+    for method, case in {"GET": READ_ENTRY, "PUT": SET_UPKEEP}.items()
+}
+
 BUCKET = "/storage/v1/b/{bucket}"
 OBJECT = BUCKET + "/o/{object}"
 CREATE_OBJECT = only("storage.objects.create")
@@ -463,6 +506,7 @@ CASES = (
     | GOOGLE
     | BIGQUERY
     | ADMIN
+    | UPKEEP
     | STORAGE
     | DATAPROC
     | policy_cases(DATASET + ":", "namespaces", lambda s: s.shop)

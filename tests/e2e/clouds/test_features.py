@@ -70,6 +70,25 @@ def test_sql_writes_and_loads_what_an_engine_reads(house):
     assert sorted(tuple(row.values()) for row in read) == rows
 
 
+def test_upkeep(house):
+    table = write_table(house, "t")
+    table.append(ROWS)
+    orphan = f"{table.location()}/data/orphan.parquet"
+    house.cloud.write(orphan, b"orphan")
+
+    def run(*words):
+        house.server.run("table", *words, "shop.t", "--project", house.id, check=True)
+        return {file for file in house.files() if file.endswith(".parquet")}
+
+    run("compact")
+    assert len(run("expire", "--snapshot-age=0s")) == 2
+    assert orphan in run("clean")
+    house.server.process.wait_for(
+        "the orphan's age", lambda: orphan not in run("clean", "--orphan-age=0s", "--no-writers")
+    )
+    assert table.refresh().scan().to_arrow().num_rows == 2 * ROWS.num_rows
+
+
 def test_a_failed_statement_leaves_no_file_and_a_missing_one_is_named(house):
     house.sql("CREATE TABLE t (id INT64 NOT NULL); INSERT t VALUES (1)")
     before = house.files()

@@ -9,6 +9,7 @@ from support import bodies
 from support.lake import Lake, existing
 from support.rest import Api, Namespace, files_under, ok
 from support.sql import Sql
+from support.upkeep import Kept
 
 TIDY = {
     "write.metadata.delete-after-commit.enabled": "true",
@@ -53,6 +54,14 @@ def test_only_a_hand_over_lets_files_be_deleted(new, lake, delete, handed_over):
         assert held(new) == {}
     delete(lake, "u")
     assert (existing(files) != files) == handed_over
+
+
+def test_upkeep_deletes_nothing_either(lake):
+    files, kept = lake.files("t"), Kept(lake)
+    kept.run("compact")
+    assert "not been handed over" in kept.attempt("expire", "--snapshot-age=0s").stdout
+    assert "not been handed over" in kept.refusal("clean", "--orphan-age=0s", "--no-writers")
+    assert existing(files) == files
 
 
 def test_sql_deletes_nothing_either(new, lake):

@@ -11,6 +11,7 @@ from rig.server import Server
 from support import bodies
 from support.gcs import Bucket, Storage, blobs
 from support.rest import Api, Namespace, failed, files_under, local, ok
+from support.upkeep import Kept
 
 
 def status(server, path):
@@ -110,6 +111,27 @@ def test_a_purge_is_done_by_the_time_either_answers(lake, there, tarn):
     table = lake.write("t")
     ok(there.table("t").drop(purgeRequested="true"))
     assert not files_under(local(table.location()))
+
+
+def test_a_policy_runs_once_and_both_show_its_history(lake, other):
+    kept = Kept.create(lake, appends=3)
+    other.run("upkeep", "on", "--table", kept.name, "--min-files=3", "--interval=1s", check=True)
+    other.process.wait_for("a run", lambda: any("ended" in run for run in kept.runs()), pause=0.1)
+    assert [(run["task"], run["state"]) for run in kept.runs()] == [("compact", "done")]
+    assert "3 files rewritten as 1" in other.run("table", "runs", kept.name).stdout
+    other.run("table", "expire", kept.name, "--snapshot-age=0s", check=True)
+    assert (len(kept.files(".parquet")), kept.ids()) == (1, [0, 1, 2])
+
+
+def test_a_table_dropped_at_one_is_restored_at_another(postgres, tmp_path):
+    store, flag = postgres.new_database(), "--keep-dropped=7d"
+    with replica(tmp_path, "a", store, flag) as a, replica(tmp_path, "b", store, flag) as b:
+        table = Api.of(a).create_namespace("shop").create_table("t")
+        before = table.metadata()
+        ok(table.drop(purgeRequested="true"))
+        b.run("dropped", "restore", "shop.t", check=True)
+        assert table.metadata() == before
+        ok(table.append(1))
 
 
 def test_only_one_replica_runs_jobs(postgres, tmp_path):

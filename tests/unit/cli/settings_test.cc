@@ -151,9 +151,11 @@ TEST_F(SettingsTest, MistakesAboutAccessAreNamed) {
   }
 }
 
-TEST_F(SettingsTest, RefusesWhatThisVersionLacks) {
-  EXPECT_THAT(Load({"--keep-dropped=7d"}),
-              FailsWith(ErrorCode::kUnsupported, "not available in this version"));
+TEST_F(SettingsTest, KeepsDroppedTablesForAWeek) {
+  EXPECT_EQ(Must(Load({})).keep_dropped, std::chrono::days(7));
+}
+
+TEST_F(SettingsTest, RefusesAnUnknownStore) {
   EXPECT_THAT(Load({"--store=mysql://h"}), FailsWith(ErrorCode::kInvalidArgument, "postgresql://"));
   EXPECT_THAT(Load({"--keep-dropped=0s", "--store=sqlite", "--jobs=false"}), IsOk());
 }

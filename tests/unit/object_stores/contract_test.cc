@@ -55,7 +55,13 @@ TEST_P(ObjectStoreContract, ListsOneLevelOfAFolder) {
     Must(store().Create(At(name), "x"));
   }
   const FolderListing listing = Must(store().List(At("f")));
-  EXPECT_THAT(listing.files, testing::UnorderedElementsAre("a b+é", "<&>"));
+  const auto file = [](const char* name) {
+    const Timestamp now = SystemClock().Now();
+    constexpr std::chrono::hours kSlack{1};
+    return testing::FieldsAre(name, 1,
+                              testing::AllOf(testing::Gt(now - kSlack), testing::Lt(now + kSlack)));
+  };
+  EXPECT_THAT(listing.files, testing::UnorderedElementsAre(file("a b+é"), file("<&>")));
   EXPECT_THAT(listing.folders, testing::UnorderedElementsAre("in", "k=%2F"));
   EXPECT_THAT(Must(store().List(*At("f").Parent())).folders, testing::Contains("f2"));
   EXPECT_THAT(Must(store().List(At("missing"))).files, testing::IsEmpty());

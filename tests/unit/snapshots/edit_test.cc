@@ -49,8 +49,9 @@ class EditTest : public catalog::CatalogFixture {
     Must(metastore_->committer().CommitOne(NewCall(NewUuid()), {InShop("t"), std::move(commit)}));
   }
 
-  // Commits an equality delete as another engine would.
-  void DeleteByKey() {
+  // Commits a delete file as another engine would.
+  void CommitDeletes(const std::string& name = "keys",
+                     iceberg::FileContent content = iceberg::FileContent::kEqualityDeletes) {
     const catalog::EntryPtr entry = Current();
     const iceberg::TableMetadata& table = TableOf(entry);
     NewFiles made(files_, NewCall().catalog);
@@ -58,8 +59,8 @@ class EditTest : public catalog::CatalogFixture {
     scan::FileGuard guard(backend_, NewCall(), *entry);
     iceberg::Snapshot snapshot = GetById(table.snapshots, *CurrentSnapshotId(table));
     auto manifests = Must(planner_.Manifests(guard, snapshot));
-    const iceberg::DataFile keys{.content = iceberg::FileContent::kEqualityDeletes,
-                                 .path = table.location + "/keys",
+    const iceberg::DataFile keys{.content = content,
+                                 .path = table.location + "/" + name,
                                  .record_count = 1,
                                  .equality_ids = {1}};
     manifests.push_back(Must(writer.Write(table.default_spec_id, {{.file = keys}})));
@@ -100,10 +101,40 @@ TEST_F(EditTest, ARewriteOfAFileThatHasGoneLeavesNothing) {
   EXPECT_EQ(FilesOnDisk(), before);
 }
 
+TEST_F(EditTest, DeletesByKeySinceACompactionBeganApplyToItsFile) {
+  Add("old");
+  CommitDeletes("applied");
+  Edit edit{.base = Current(), .removed = Tasks()};
+  edit.compaction.emplace().obsolete = edit.removed.front().deletes;
+  CommitDeletes("later");
+  EXPECT_EQ(Must(Land(edit, "new")).delete_files, 1);
+  const std::vector<scan::FileTask> tasks = Tasks();
+  ASSERT_THAT(Names(), ElementsAre("new"));
+  ASSERT_EQ(tasks.front().deletes.size(), 1);
+  EXPECT_THAT(tasks.front().deletes.front().file().path, testing::EndsWith("/later"));
+}
+
+TEST_F(EditTest, ACompactionConflictsWithNewDeletesByPosition) {
+  Add("old");
+  const Edit edit{.base = Current(), .removed = Tasks(), .compaction = Edit::Compaction()};
+  CommitDeletes("positions", iceberg::FileContent::kPositionDeletes);
+  EXPECT_THAT(Land(edit, "new"), FailsWith(ErrorCode::kCommitConflict, "deleted rows"));
+}
+
+TEST_F(EditTest, ACompactionConflictsWithARollback) {
+  Add("old");
+  const iceberg::SnapshotId first = *CurrentSnapshotId(TableOf(Current()));
+  const std::vector<scan::FileTask> old = Tasks();
+  Add("more");
+  const Edit edit{.base = Current(), .removed = old, .compaction = Edit::Compaction()};
+  Send({.updates = {iceberg::SetSnapshotRef{"main", {.snapshot_id = first}}}});
+  EXPECT_THAT(Land(edit, "new"), FailsWith(ErrorCode::kCommitConflict, "rolled back"));
+}
+
 TEST_F(EditTest, ARewriteWouldNotBringDeletedRowsBack) {
   Add("old");
   const Edit edit{.base = Current(), .removed = Tasks()};
-  DeleteByKey();
+  CommitDeletes();
   EXPECT_THAT(Land(edit, "new"), FailsWith(ErrorCode::kCommitConflict, "deleted rows"));
 
   const Edit again{.base = Current(), .removed = Tasks()};

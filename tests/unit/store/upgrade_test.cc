@@ -5,16 +5,19 @@
 #include "store/catalogs.h"
 #include "store/changes.h"
 #include "store/dataproc.h"
+#include "store/dropped.h"
 #include "store/entries.h"
+#include "store/imports.h"
 #include "store/locations.h"
 #include "store/namespaces.h"
 #include "store/objects.h"
 #include "store/policies.h"
 #include "store/postgres/schema.h"
 #include "store/query_jobs.h"
-#include "store/imports.h"
 #include "store/signing_keys.h"
 #include "store/sqlite/migrations.h"
+#include "store/upkeep_policies.h"
+#include "store/upkeep_runs.h"
 #include "stores/open.h"
 #include "support/files.h"
 #include "support/matchers.h"
@@ -98,6 +101,22 @@ constexpr auto kEras = std::to_array<Era>({
      [](Transaction& tx) {
        EXPECT_THAT(Must(FindImport(tx, EntryId{1})), Optional(Field(&ImportRecord::name, "T")));
        EXPECT_TRUE(Must(IsHeld(tx, "file:///w/t")));
+     }},
+    {"184e7f6c0283",
+     "INSERT INTO dropped VALUES (1, 2, 1, 1, '[\"Shop\"]', '[\"1\"]', 'U', 'm.json', NULL, 3, 1, "
+     "'a', 1, 2, 3);"
+     "INSERT INTO dropped_locations VALUES ('file:///w/u', 2);"
+     "INSERT INTO upkeep_policies VALUES ('project/p', 'p', NULL, 1, '{}');"
+     "INSERT INTO managed_tables VALUES (1);"
+     "INSERT INTO upkeep_runs VALUES (1, 1, 'clean', 'a', 0, '', 1, 2, '', '{}', '[]')",
+     [](Transaction& tx) {
+       EXPECT_THAT(Must(DroppedAt(tx, "file:///w/u")),
+                   ElementsAre(Field(&DroppedRecord::expires, FromMillis(3))));
+       EXPECT_THAT(Must(FindUpkeepPolicy(tx, {.project = "p"})),
+                   Optional(Field(&UpkeepPolicyRecord::enabled, true)));
+       EXPECT_TRUE(Must(HasManagedTables(tx)));
+       EXPECT_THAT(Must(ListUpkeepRuns(tx, EntryId{1})),
+                   ElementsAre(Field(&UpkeepRunRecord::task, "clean")));
      }},
 });
 

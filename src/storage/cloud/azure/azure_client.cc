@@ -198,7 +198,12 @@ Result<FolderListing> AzureClient::List(const CloudObject& folder) {
     FolderListing listing;
     for (auto page = container.ListBlobsByHierarchy("/", options); page.HasPage();
          page.MoveToNextPage()) {
-      for (const auto& blob : page.Blobs) TARN_TRY(listing.Add(NameIn(folder, blob.Name)));
+      for (const auto& blob : page.Blobs) {
+        const auto time =
+            static_cast<std::chrono::system_clock::time_point>(blob.Details.LastModified);
+        TARN_TRY(listing.Add(NameIn(folder, blob.Name), blob.BlobSize,
+                             std::chrono::floor<std::chrono::milliseconds>(time)));
+      }
       for (const std::string& inner : page.BlobPrefixes)
         TARN_TRY(listing.Add(NameIn(folder, inner)));
     }

@@ -150,9 +150,13 @@ Result<FolderListing> GcsClient::List(const CloudObject& folder) {
   for (const auto& item : Client().ListObjectsAndPrefixes(folder.bucket, gcs::Prefix(folder.key),
                                                           gcs::Delimiter("/"))) {
     if (!item) return Fail(CodeOf(item.status()), "{}", item.status().message());
-    const auto* object = absl::get_if<gcs::ObjectMetadata>(&*item);
-    TARN_TRY(listing.Add(
-        NameIn(folder, object != nullptr ? object->name() : absl::get<std::string>(*item))));
+    if (const auto* object = absl::get_if<gcs::ObjectMetadata>(&*item)) {
+      TARN_TRY(listing.Add(NameIn(folder, object->name()),
+                           static_cast<std::int64_t>(object->size()),
+                           std::chrono::floor<std::chrono::milliseconds>(object->updated())));
+    } else {
+      TARN_TRY(listing.Add(NameIn(folder, absl::get<std::string>(*item))));
+    }
   }
   return listing;
 }

@@ -198,7 +198,10 @@ Result<FolderListing> S3Client::List(const CloudObject& folder) {
     if (!outcome.IsSuccess()) return Failure(outcome.GetError());
     const model::ListObjectsV2Result& page = outcome.GetResult();
     for (const auto& object : page.GetContents()) {
-      TARN_TRY(listing.Add(NameIn(folder, object.GetKey())));
+      TARN_TRY(listing.Add(NameIn(folder, object.GetKey()), object.GetSize(),
+                           object.LastModifiedHasBeenSet()
+                               ? FromMillis(object.GetLastModified().Millis())
+                               : Timestamp::max()));
     }
     for (const auto& inner : page.GetCommonPrefixes()) {
       TARN_TRY(listing.Add(NameIn(folder, inner.GetPrefix())));

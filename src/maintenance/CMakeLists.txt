@@ -1,0 +1,1 @@
+tarn_library(maintenance PUBLIC tarn_writing PRIVATE tarn_iceberg_json)

@@ -1,0 +1,1 @@
+tarn_test(maintenance tarn_maintenance tarn_iceberg_json)
