@@ -1,5 +1,6 @@
 #include "base/log.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <memory>
@@ -64,10 +65,13 @@ spdlog::level::level_enum ToSpdlog(LogLevel level) {
 
 // As JSON. Printable leaves no control character to escape.
 void AppendLiteral(std::string& line, std::string_view text) {
+  const auto is_special = [](char c) { return c == '"' || c == '\\'; };
+  const std::string printable = Printable(text);
   line += '"';
-  for (const char c : Printable(text)) {
-    if (c == '"' || c == '\\') line += '\\';
-    line += c;
+  if (std::ranges::none_of(printable, is_special)) {
+    line += printable;
+  } else {
+    for (const char c : printable) line.append(is_special(c) ? "\\" : "") += c;
   }
   line += '"';
 }
