@@ -1,4 +1,4 @@
-"""Expiry removes what retention lets go, and the files that only that used. Rollback is here too."""
+"""Expiry removes what retention lets go, with its files; and rollback."""
 
 import pytest
 
