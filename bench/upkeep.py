@@ -5,6 +5,7 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -52,7 +53,7 @@ def small_files(catalog: RestCatalog, name: str) -> None:
 def compaction(tarn: Server, session: SparkSession) -> None:
     """Spark warms up on its own table, which is rolled back. So are both between rounds."""
     catalog = tarn.pyiceberg()
-    work = {
+    work: dict[str, Callable[[str], object]] = {
         "shop.by_tarn": lambda name: tarn.run("table", "compact", name, check=True),
         "shop.by_spark": lambda name: session.sql(f"CALL lake.system.rewrite_data_files('{name}')"),
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/uuid.h"
 #include "catalog/metadata_files.h"
 #include "catalog/reach.h"
 #include "store/dropped.h"
@@ -17,7 +18,7 @@ bool AllowsDeletion(const Metadata& metadata) {
 
 Result<Deleter> Deleter::For(const Backend& backend, std::optional<store::EntryId> self,
                              std::string_view uuid, std::span<const std::string> locations,
-                             Depth depth) {
+                             Depth depth, const Proceed& proceed) {
   Deleter deleter(backend);
   for (const std::string& uri : locations)
     deleter.locations_.insert(TARN_TRY(Location::Parse(uri)));
@@ -25,7 +26,8 @@ Result<Deleter> Deleter::For(const Backend& backend, std::optional<store::EntryI
       backend.store.Read([&](store::Transaction& tx) { return deleter.Neighbours(tx, uuid); }));
   std::set<std::optional<store::EntryId>> seen = {self};
   for (const store::Claimant& neighbour : neighbours) {
-    if (seen.insert(neighbour.entry).second) TARN_TRY(deleter.SpareFilesOf(neighbour, depth));
+    if (seen.insert(neighbour.entry).second)
+      TARN_TRY(deleter.SpareFilesOf(neighbour, depth, proceed));
   }
   return deleter;
 }
@@ -58,10 +60,12 @@ Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx,
   std::vector<store::Claimant> neighbours = TARN_TRY(store::RegistrationsOf(tx, uuid));
   std::vector<store::DroppedRecord> dropped = TARN_TRY(store::DroppedWithUuid(tx, uuid));
   for (const Location& location : locations_) {
-    if (TARN_TRY(store::IsHeld(tx, location.uri()))) {
-      return Invalid("{} was imported, and has not been handed over", location.uri());
-    }
+    // A folder that Tarn made up for this table has nothing of an import that lies around it.
+    const bool is_fresh = IsUuid(uuid) && location.uri().contains(uuid);
     for (std::optional<Location> at = location; at; at = at->Parent()) {
+      if ((at == location || !is_fresh) && TARN_TRY(store::IsHeld(tx, at->uri()))) {
+        return Invalid("{} was imported, and has not been handed over", at->uri());
+      }
       neighbours.append_range(TARN_TRY(store::ClaimantsOf(tx, at->uri())));
       dropped.append_range(TARN_TRY(store::DroppedAt(tx, at->uri())));
     }
@@ -72,7 +76,8 @@ Result<std::vector<store::Claimant>> Deleter::Neighbours(store::Transaction& tx,
   return neighbours;
 }
 
-Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
+Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth,
+                             const Proceed& proceed) {
   bool is_dropped = false;
   const auto find = [&](store::Transaction& tx) -> Result<std::optional<store::EntryRecord>> {
     const auto dropped = TARN_TRY(store::FindDropped(tx, neighbour.entry));
@@ -87,7 +92,11 @@ Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
     if (Encloses(file)) spared_.insert(file);
     return Status();
   }};
-  if (depth == Depth::kAllFiles) walk.may_read = AnyFile;
+  if (depth != Depth::kMetadataFiles) {
+    walk.may_read = [&](const Location& /*file*/) {
+      return proceed().transform([] { return true; });
+    };
+  }
   const std::string& file = record->metadata_location;
   const Result<Blind> blind =
       ReadMetadataFile(backend_.files, *catalog, record->kind, file)
@@ -104,7 +113,7 @@ Status Deleter::SpareFilesOf(const store::Claimant& neighbour, Depth depth) {
   // Its engine has purged it, so it cannot be restored.
   if (is_dropped && FailedWith(blind, ErrorCode::kNotFound)) return {};
   if (!blind) return std::unexpected(blind.error());
-  if (blind->unreadable == 0) return {};
+  if (blind->unreadable == 0 && (is_dropped || depth != Depth::kAllFilesOfWholeTables)) return {};
   return Invalid("{}, which shares the location, has manifests that cannot be read", record->name);
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/location.h"
 #include "catalog/backend.h"
+#include "catalog/borrowings.h"
 #include "catalog/metadata.h"
 #include "store/locations.h"
 
@@ -23,15 +24,20 @@ bool AllowsDeletion(const Metadata& metadata);
 // or encloses one of this table's, or that has the same UUID. For one thread.
 class Deleter {
  public:
-  enum class Depth : std::uint8_t { kMetadataFiles, kAllFiles };
+  enum class Depth : std::uint8_t {
+    kMetadataFiles,
+    kAllFiles,
+    kAllFilesOfWholeTables,  // A manifest that a live neighbour lacks counts as unreadable.
+  };
 
   // `depth` says which files will be offered, and so how far neighbours are searched. `self` is the
   // table's row, unless it is dropped. Refuses if a neighbour cannot be read, since nothing is then
-  // known to be safe, and if one of the locations is held for the catalog that it was imported
-  // from.
-  static Result<Deleter> For(const Backend& backend, std::optional<store::EntryId> self,
-                             std::string_view uuid, std::span<const std::string> locations,
-                             Depth depth);
+  // known to be safe, and if one of the locations is, or lies in, one that is held for the catalog
+  // that it was imported from.
+  static Result<Deleter> For(
+      const Backend& backend, std::optional<store::EntryId> self, std::string_view uuid,
+      std::span<const std::string> locations, Depth depth,
+      const Proceed& proceed = [] { return Status(); });
 
   // Whether the file lies in one of the table's locations, and in no longer one of another's.
   Result<bool> Owns(const Location& file);
@@ -45,7 +51,7 @@ class Deleter {
 
   Result<std::vector<store::Claimant>> Neighbours(store::Transaction& tx,
                                                   std::string_view uuid) const;
-  Status SpareFilesOf(const store::Claimant& neighbour, Depth depth);
+  Status SpareFilesOf(const store::Claimant& neighbour, Depth depth, const Proceed& proceed);
   bool Encloses(const Location& file) const;
   Result<bool> OwnsFolder(store::Transaction& tx, const Location& folder) const;
 

@@ -13,9 +13,9 @@ namespace {
 constexpr std::chrono::minutes kInterval{1};
 constexpr std::chrono::seconds kPatience{10};
 
-Status Sweep(const Backend& backend, const std::stop_token& stop) {
+Status Sweep(const Backend& backend, Borrowings& borrowings, const std::stop_token& stop) {
   TARN_TRY(EndExpiredRetentions(backend, stop));
-  TARN_TRY(RunPurges(backend, stop));
+  TARN_TRY(RunPurges(backend, borrowings, stop));
   // Twice the promise, for clocks that disagree and requests in transit.
   const Timestamp cutoff = backend.clock.Now() - (2 * kIdempotencyKeyLifetime);
   return store::PruneInSteps(backend.store, "receipts", stop,
@@ -26,9 +26,9 @@ Status Sweep(const Backend& backend, const std::stop_token& stop) {
 
 }  // namespace
 
-Janitor::Janitor(const Backend& backend)
-    : task_(kInterval, [&backend](const std::stop_token& stop) {
-        if (const Status swept = Sweep(backend, stop); !swept) {
+Janitor::Janitor(const Backend& backend, Borrowings& borrowings)
+    : task_(kInterval, [&backend, &borrowings](const std::stop_token& stop) {
+        if (const Status swept = Sweep(backend, borrowings, stop); !swept) {
           LogWarning("housekeeping failed: {}", swept.error().message);
         }
       }) {}

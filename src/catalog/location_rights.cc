@@ -3,29 +3,22 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/uuid.h"
 #include "catalog/dropped.h"
 #include "store/namespaces.h"
 
 namespace tarn::catalog {
 namespace {
 
-// The owners of `location`, or none if one of `own` is nearer than any. A dropped table that waits
-// for its purge is still an owner, unless a table has taken its place.
+// The owners of `location`, or none if one of `own` is nearer than any.
 Result<std::vector<access::Scope>> OwnersOf(const Backend& backend, store::Transaction& tx,
                                             const Location& location,
                                             std::span<const Location> own) {
-  std::vector<access::Scope> owners;
-  for (std::optional<Location> at = location; at && owners.empty(); at = at->Parent()) {
-    for (const store::Claimant& claimant : TARN_TRY(store::ClaimantsOf(tx, at->uri()))) {
-      owners.push_back(TARN_TRY(ScopeOf(backend, tx, claimant)));
-    }
-    if (!owners.empty() || std::ranges::contains(own, *at)) break;
-    for (const store::DroppedRecord& dropped : TARN_TRY(store::DroppedAt(tx, at->uri()))) {
-      if (!dropped.purge) continue;
-      owners.push_back(ScopeOf(*TARN_TRY(backend.registry.Find(dropped.catalog)), dropped));
-    }
+  for (std::optional<Location> at = location; at; at = at->Parent()) {
+    std::vector<access::Scope> owners = TARN_TRY(OwnersAt(backend, tx, *at));
+    if (!owners.empty() || std::ranges::contains(own, *at)) return owners;
   }
-  return owners;
+  return {};
 }
 
 Status RequireOnOwners(const Backend& backend, const Call& call,
@@ -48,6 +41,19 @@ Result<access::Scope> ScopeOf(const Backend& backend, store::Transaction& tx,
   return scope;
 }
 
+Result<std::vector<access::Scope>> OwnersAt(const Backend& backend, store::Transaction& tx,
+                                            const Location& folder) {
+  std::vector<access::Scope> owners;
+  for (const store::Claimant& claimant : TARN_TRY(store::ClaimantsOf(tx, folder.uri()))) {
+    owners.push_back(TARN_TRY(ScopeOf(backend, tx, claimant)));
+  }
+  for (const store::DroppedRecord& dropped : TARN_TRY(store::DroppedAt(tx, folder.uri()))) {
+    if (!dropped.purge) continue;
+    owners.push_back(ScopeOf(*TARN_TRY(backend.registry.Find(dropped.catalog)), dropped));
+  }
+  return owners;
+}
+
 Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, const Call& call,
                             const LocationChoice& choice) {
   std::vector<Location> own;
@@ -65,6 +71,18 @@ Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, cons
   return {};
 }
 
+Status RequireRightToReturn(const Backend& backend, store::Transaction& tx, const Call& call,
+                            store::EntryId dropped, std::string_view uuid) {
+  std::vector<Location> folders;
+  LocationChoice choice{.chooser = dropped};
+  for (const std::string& uri : TARN_TRY(store::LocationsOfDropped(tx, dropped))) {
+    folders.push_back(TARN_TRY(Location::Parse(uri)));
+    if (IsUuid(uuid) && uri.ends_with(uuid)) choice.given = folders.back();
+  }
+  choice.folders = folders;
+  return RequireRightToChoose(backend, tx, call, choice);
+}
+
 Status RequireRightToRead(const Backend& backend, store::Transaction& tx, const Call& call,
                           const Location& file, std::optional<store::EntryId> reader) {
   TARN_TRY(backend.registry.RequireStorageRights(call.caller, file, Registry::Use::kRead));
@@ -73,6 +91,12 @@ Status RequireRightToRead(const Backend& backend, store::Transaction& tx, const 
       std::erase_if(owners, [&](const access::Scope& owner) { return owner.entry == reader; }) > 0;
   if (call.own_files_only && !is_own) {
     return Fail(ErrorCode::kForbidden, "A policy's upkeep reads only the table's own files, not {}",
+                file.uri());
+  }
+  if (call.own_files_only && !owners.empty() &&
+      TARN_TRY(store::LocationsOf(tx, *reader)).size() > 1) {
+    return Fail(ErrorCode::kForbidden,
+                "A policy's upkeep could carry another table's rows out of the shared folder {}",
                 file.uri());
   }
   return RequireOnOwners(backend, call, access::kTablesGetData, owners, file);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "base/location.h"
 #include "catalog/backend.h"
@@ -17,6 +18,10 @@ namespace tarn::catalog {
 Result<access::Scope> ScopeOf(const Backend& backend, store::Transaction& tx,
                               const store::Claimant& owner);
 
+// The entries that have exactly this location, with the dropped tables that wait for their purge.
+Result<std::vector<access::Scope>> OwnersAt(const Backend& backend, store::Transaction& tx,
+                                            const Location& folder);
+
 struct LocationChoice {
   std::span<const Location> folders;
   std::optional<store::EntryId> chooser;  // Empty for a new entry or a namespace.
@@ -26,6 +31,11 @@ struct LocationChoice {
 // Choosing a folder inside or equal to another's location needs the right to write that other.
 Status RequireRightToChoose(const Backend& backend, store::Transaction& tx, const Call& call,
                             const LocationChoice& choice);
+
+// A dropped entry that is restored chooses its folders again, since others may have come to lie
+// around them. A default one, which ends in its `uuid`, is nobody's choice.
+Status RequireRightToReturn(const Backend& backend, store::Transaction& tx, const Call& call,
+                            store::EntryId dropped, std::string_view uuid);
 
 // Having the server read a file needs the right to read its owner's data. The caller answers
 // for the rights on `reader`, the table on whose behalf the file is read.

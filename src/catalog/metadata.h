@@ -31,9 +31,11 @@ inline const Properties& PropertiesOf(const Metadata& metadata) {
                     metadata);
 }
 
-// Whether Google's property for automatic upkeep is on.
+// Google's.
+constexpr std::string_view kUpkeepProperty = "gcp.biglake.table-management.enabled";
+
 inline bool AsksForUpkeep(const Metadata& metadata) {
-  const auto value = FindProperty(PropertiesOf(metadata), "gcp.biglake.table-management.enabled");
+  const auto value = FindProperty(PropertiesOf(metadata), kUpkeepProperty);
   return value && EqualsIgnoringAsciiCase(*value, "true") && KindOf(metadata) == EntryKind::kTable;
 }
 

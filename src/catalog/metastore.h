@@ -42,6 +42,7 @@ class Metastore {
   Remover& remover() { return remover_; }
   Dropped& dropped() { return dropped_; }
   Importer& importer() { return importer_; }
+  Borrowings& borrowings() { return borrowings_; }
   Janitor& janitor() { return janitor_; }
 
   // How access::Policies finds a namespace, table or view. Without a kind, it finds either.
@@ -55,7 +56,8 @@ class Metastore {
   Entries entries_;
   Lister lister_{backend_};
   Journal journal_{backend_};
-  Janitor janitor_{backend_};
+  Borrowings borrowings_{backend_};
+  Janitor janitor_{backend_, borrowings_};
   Publisher publisher_{backend_, entries_};
   Namespaces namespaces_{backend_, journal_};
   Creator creator_{backend_, journal_, entries_, publisher_};

@@ -92,7 +92,10 @@ Result<NamespacePath> Publisher::Vacancy(store::Transaction& tx, const Call& cal
 Status Publisher::RequireRightToMove(store::Transaction& tx, const Call& call,
                                      const Staged& staged) const {
   const Revision& revision = staged.revision;
-  if (revision.revived) return {};  // Its locations are those that it had.
+  if (revision.revived) {
+    return RequireRightToReturn(backend_, tx, call, revision.revived->id,
+                                UuidOf(revision.metadata));
+  }
   LocationChoice choice{.folders = staged.folders};
   if (revision.base) {
     choice.chooser = revision.base->record.id;

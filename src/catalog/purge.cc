@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "catalog/deleter.h"
+#include "catalog/locations.h"
 #include "catalog/metadata_files.h"
 #include "catalog/reach.h"
 #include "store/purges.h"
@@ -11,8 +12,8 @@
 namespace tarn::catalog {
 namespace {
 
-Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std::stop_token& stop,
-             const store::Lease& lease) {
+Status Purge(const Backend& backend, Borrowings& borrowings, const store::PurgeRecord& purge,
+             const std::stop_token& stop, const store::Lease& lease) {
   // A catalog outlasts its purges, so it is missing only until this server hears of it.
   const CatalogPtr catalog = backend.registry.Find(purge.catalog).value_or(nullptr);
   if (!catalog) return Fail(ErrorCode::kOverloaded, "its catalog is new");
@@ -20,13 +21,19 @@ Status Purge(const Backend& backend, const store::PurgeRecord& purge, const std:
       ReadMetadataFile(backend.files, *catalog, EntryKind::kTable, purge.metadata_location));
   if (!AllowsDeletion(metadata)) return Invalid("gc.enabled is false");
 
+  const auto proceed = [&]() -> Status {
+    if (stop.stop_requested()) return Fail(ErrorCode::kOverloaded, "shutting down");
+    if (!lease.IsHeld()) return Fail(ErrorCode::kOverloaded, "its lease has ended");
+    return {};
+  };
   Deleter deleter = TARN_TRY(Deleter::For(backend, std::nullopt, UuidOf(metadata), purge.locations,
-                                          Deleter::Depth::kAllFiles));
+                                          Deleter::Depth::kAllFiles, proceed));
+  const FileNames borrowed = TARN_TRY(borrowings.Into(FoldersOf(metadata), std::nullopt, proceed));
   const Walk walk{.may_read = [&](const Location& file) { return deleter.Owns(file); },
                   .visit = [&](const Location& file) -> Status {
-                    if (stop.stop_requested()) return Fail(ErrorCode::kOverloaded, "shutting down");
-                    if (!lease.IsHeld()) return Fail(ErrorCode::kOverloaded, "its lease has ended");
-                    return deleter.Delete(file);
+                    TARN_TRY(proceed());
+                    return borrowed.contains(std::string(file.name())) ? Status()
+                                                                       : deleter.Delete(file);
                   }};
   const Blind blind =
       TARN_TRY(WalkFiles(backend.files, *catalog, metadata, purge.metadata_location, walk));
@@ -54,14 +61,14 @@ Status RequireNotBeingPurged(store::Transaction& tx, std::span<const Location> f
   return {};
 }
 
-Status RunPurges(const Backend& backend, const std::stop_token& stop) {
+Status RunPurges(const Backend& backend, Borrowings& borrowings, const std::stop_token& stop) {
   for (const store::PurgeRecord& purge : TARN_TRY(backend.store.Read(&store::ListPurges))) {
     if (stop.stop_requested()) break;
     const auto lease = TARN_TRY(
         backend.store.peers().TryLease(fmt::format("purge {}", std::to_underlying(purge.id))));
     const auto is_pending = [&](store::Transaction& tx) { return store::HasPurge(tx, purge.id); };
     if (!lease || !TARN_TRY(backend.store.Read(is_pending))) continue;
-    const Status purged = Purge(backend, purge, stop, *lease);
+    const Status purged = Purge(backend, borrowings, purge, stop, *lease);
     if (!purged && !IsRefusal(purged.error().code)) {
       LogWarning("the purge of {} will go on later: {}", purge.table, purged.error().message);
       continue;

@@ -5,6 +5,7 @@
 
 #include "base/location.h"
 #include "catalog/backend.h"
+#include "catalog/borrowings.h"
 
 namespace tarn::catalog {
 
@@ -13,6 +14,6 @@ Status RequireNotBeingPurged(store::Transaction& tx, std::span<const Location> f
 
 // Carries out the scheduled purges. One that meets a fault stays scheduled. One that cannot be done
 // safely deletes nothing, and the log says why.
-Status RunPurges(const Backend& backend, const std::stop_token& stop);
+Status RunPurges(const Backend& backend, Borrowings& borrowings, const std::stop_token& stop);
 
 }  // namespace tarn::catalog

@@ -433,7 +433,8 @@ Status Registry::Update(const access::Principal& caller, const Catalog& catalog,
     if (!is(catalog) && !is(wanted)) {
       return Fail(ErrorCode::kCommitConflict, "Catalog {} changed meanwhile", catalog.Prefix());
     }
-    const bool is_empty = RequireEmpty(tx, catalog).has_value();
+    const bool is_empty = TARN_TRY(store::ListDropped(tx, catalog.id, INT64_MAX, 1)).empty() &&
+                          RequireEmpty(tx, catalog);
     if (!is_empty && storage::UsesGoogle(wanted.storage) != storage::UsesGoogle(catalog.storage)) {
       return Invalid("gcs.provider says what gs:// means, and can change only in an empty catalog");
     }

@@ -6,6 +6,7 @@
 #include "base/on_exit.h"
 #include "catalog/dropped.h"
 #include "catalog/resolve.h"
+#include "store/imports.h"
 #include "store/locations.h"
 
 namespace tarn::catalog {
@@ -120,6 +121,10 @@ Status Remover::Delete(Transaction& tx, const Call& call, const EntryName& name,
                                .purge = removal == Removal::kPurge,
                                .dropped = now,
                                .expires = now + keep_dropped_};
+  // Or a hand-over, days later, would set off a purge that was harmless when it was asked for.
+  for (const std::string& location : TARN_TRY(store::LocationsOf(tx, record.id))) {
+    if (dropped.purge && TARN_TRY(store::IsHeld(tx, location))) dropped.purge = false;
+  }
   dropped.space = TARN_TRY(store::NamespaceLevels(tx, record.namespace_id));
   dropped.namespace_ids = TARN_TRY(store::NamespaceAncestry(tx, record.namespace_id));
   TARN_TRY(store::DropEntry(tx, dropped));

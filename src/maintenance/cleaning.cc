@@ -3,9 +3,11 @@
 
 #include "base/uuid.h"
 #include "catalog/locations.h"
+#include "iceberg/json/metadata.h"
 #include "maintenance/job.h"
 #include "maintenance/sweeper.h"
 #include "snapshots/new_files.h"
+#include "snapshots/writers.h"
 
 namespace tarn::maintenance {
 namespace {
@@ -23,11 +25,27 @@ bool IsNamedByIceberg(std::string_view name) {
   return false;
 }
 
+// A stream that has stopped commits its last checkpoint's files when it is started again.
+Duration SafeAge(const Job& job, const iceberg::TableMetadata& table) {
+  const Rules& rules = job.rules;
+  if (rules.no_writers || rules.writer_age <= rules.orphan_age) return rules.orphan_age;
+  const Timestamp since = job.parts.backend().clock.Now() - rules.writer_age;
+  const bool is_streamed_to = std::ranges::any_of(table.snapshots, [&](const auto& snapshot) {
+    return snapshot->timestamp >= since &&
+           !snapshots::StreamingWriters(SummaryOf(*snapshot)).empty();
+  });
+  if (!is_streamed_to) return rules.orphan_age;
+  job.progress.Note("A stream writes to the table, so files stay for the writer age");
+  return rules.writer_age;
+}
+
 // Finds the old files in the folders that a table's writers use.
 class Search {
  public:
   Search(const Job& job, const catalog::Entry& entry)
-      : job_(job), entry_(entry), cutoff_(job.parts.backend().clock.Now() - job.rules.orphan_age) {}
+      : job_(job),
+        entry_(entry),
+        cutoff_(job.parts.backend().clock.Now() - SafeAge(job, TableOf(entry))) {}
 
   Status Run() {
     const iceberg::TableMetadata& table = TableOf(entry_);

@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "catalog/metastore.h"
-#include "maintenance/borrowings.h"
 #include "maintenance/rules.h"
 #include "query/rows/workspace.h"
 
@@ -20,7 +19,6 @@ struct Parts {
   query::Workspace::Parts query;
   std::filesystem::path scratch;     // For files that last no longer than a run.
   std::function<Status()> catch_up;  // With what other replicas have changed.
-  Borrowings& borrowings;
 
   const catalog::Backend& backend() const { return metastore.backend(); }
 };

@@ -28,6 +28,7 @@ struct Rules {
 
   // For a run that someone asked for: it does all that can be done, and not only what pays.
   bool thorough = false;
+  bool no_writers = false;  // The operator's word that no file is yet to be committed.
 
   // Refuses an unknown key, and a value that is not a whole number in its range.
   Result<Rules> With(const Properties& settings) const;

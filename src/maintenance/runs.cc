@@ -43,7 +43,8 @@ Result<Run> Runs::Start(const catalog::Call& call, const catalog::EntryName& nam
   TARN_TRY(parts_.query.planner.RequireRightToScan(call, *entry));
   TARN_TRY(TaskNamed(request.task));
   const Rules usual = TARN_TRY(RulesOf(TARN_TRY(policies_.Of(*entry)).policy, *entry));
-  const Rules rules = TARN_TRY(usual.Thorough().With(request.settings));
+  Rules rules = TARN_TRY(usual.Thorough().With(request.settings));
+  rules.no_writers = request.no_writers;
   if (rules.orphan_age < kLeastSafeOrphanAge && !request.no_writers && !request.dry_run) {
     return Invalid(
         "A file less than a day old may belong to a commit that is still to come. If nothing is "

@@ -14,8 +14,7 @@ class Service {
   // It empties `scratch`.
   Service(catalog::Metastore& metastore, const query::Workspace::Parts& query,
           const std::filesystem::path& scratch, std::function<Status()> catch_up)
-      : borrowings_(metastore.backend()),
-        parts_{metastore, query, Emptied(scratch), std::move(catch_up), borrowings_} {}
+      : parts_{metastore, query, Emptied(scratch), std::move(catch_up)} {}
 
   const Parts& parts() const { return parts_; }
   Policies& policies() { return policies_; }
@@ -28,7 +27,6 @@ class Service {
     return folder;
   }
 
-  Borrowings borrowings_;
   const Parts parts_;
   Policies policies_{parts_.backend()};
   Runs runs_{parts_, policies_};

@@ -13,7 +13,7 @@ Status Sweeper::Spare(const catalog::Metadata& metadata, std::string_view file) 
   catalog::Metadata news = metadata;
   std::erase_if(std::get<iceberg::TableMetadata>(news).snapshots,
                 [&](const auto& snapshot) { return !walked_.insert(snapshot->id).second; });
-  const auto spare = [&](std::string_view path) { reached_.insert(LastSegment(path)); };
+  const auto spare = [&](std::string_view path) { reached_.insert(catalog::LastSegment(path)); };
   const catalog::Walk walk{.may_read = [&](const Location& /*file*/) -> Result<bool> {
                              TARN_TRY(job_.progress.Proceed());
                              return true;
@@ -42,9 +42,9 @@ Status Sweeper::Delete(const std::set<Location>& files) {
   if (!job_.dry_run) TARN_TRY(Spare(latest->metadata, latest->record.metadata_location));
   const auto locations = TARN_TRY(backend.store.Read(
       [&](store::Transaction& tx) { return store::LocationsOf(tx, job_.table); }));
-  catalog::Deleter deleter =
-      TARN_TRY(catalog::Deleter::For(backend, job_.table, catalog::UuidOf(latest->metadata),
-                                     locations, catalog::Deleter::Depth::kAllFiles));
+  catalog::Deleter deleter = TARN_TRY(catalog::Deleter::For(
+      backend, job_.table, catalog::UuidOf(latest->metadata), locations,
+      catalog::Deleter::Depth::kAllFilesOfWholeTables, [&] { return job_.progress.Proceed(); }));
   const std::vector<Location> doomed = TARN_TRY(Deletable(files, deleter, *latest));
   job_.progress.Add("planned-files", std::ssize(doomed));
   for (const Location& file : doomed) {
@@ -62,7 +62,7 @@ Status Sweeper::Delete(const std::set<Location>& files) {
 Result<std::vector<Location>> Sweeper::Deletable(const std::set<Location>& files,
                                                  catalog::Deleter& deleter,
                                                  const catalog::Entry& latest) const {
-  const FileNames borrowed = TARN_TRY(job_.parts.borrowings.Into(
+  const catalog::FileNames borrowed = TARN_TRY(job_.parts.metastore.borrowings().Into(
       catalog::FoldersOf(latest.metadata), job_.table, [&] { return job_.progress.Proceed(); }));
   std::vector<Location> deletable;
   for (const Location& file : files) {

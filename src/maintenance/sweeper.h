@@ -17,7 +17,9 @@ class Sweeper {
 
   // Learns what a version of the table reaches. It forgets nothing.
   Status Spare(const catalog::Metadata& metadata, std::string_view file);
-  bool IsSpared(std::string_view path) const { return reached_.contains(LastSegment(path)); }
+  bool IsSpared(std::string_view path) const {
+    return reached_.contains(catalog::LastSegment(path));
+  }
 
   // Spares too what the latest version reaches, unless this is a dry run, and what other tables do.
   // A dry run names the rest; a real one deletes them.
@@ -29,7 +31,7 @@ class Sweeper {
                                           const catalog::Entry& latest) const;
 
   const Job& job_;
-  FileNames reached_;
+  catalog::FileNames reached_;
   std::unordered_set<iceberg::SnapshotId> walked_;
 };
 

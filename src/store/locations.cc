@@ -36,10 +36,14 @@ Result<std::vector<std::string>> LocationsInside(Transaction& tx, const Location
   std::string stem = folder.uri();
   if (stem.ends_with('/')) stem.pop_back();
   // `0` is the character after the slash. PostgreSQL has only the locations' starts in order.
+  constexpr std::string_view kIsInside =
+      "location > ?1 AND location < ?2 "
+      "AND substr(location, 1, 2000) BETWEEN substr(?1, 1, 2000) AND substr(?2, 1, 2000)";
   return tx.All(FirstText,
-                "SELECT DISTINCT location FROM locations WHERE location > ?1 AND location < ?2 "
-                "AND substr(location, 1, 2000) BETWEEN substr(?1, 1, 2000) AND substr(?2, 1, 2000) "
-                "ORDER BY location LIMIT ?3",
+                fmt::format("SELECT location FROM locations WHERE {0} UNION SELECT location FROM "
+                            "dropped_locations l WHERE {0} AND (SELECT purge FROM dropped WHERE "
+                            "entry_id = l.entry_id) = 1 ORDER BY location LIMIT ?3",
+                            kIsInside),
                 stem + '/', stem + '0', limit);
 }
 

@@ -27,7 +27,8 @@ Result<std::vector<std::string>> LocationsOf(Transaction& tx, EntryId entry);
 // The entries that have exactly this location.
 Result<std::vector<Claimant>> ClaimantsOf(Transaction& tx, std::string_view location);
 
-// The first `limit` locations that lie beneath `folder`, in order.
+// The first `limit` locations that lie beneath `folder`, in order. They include those of the
+// dropped tables that wait for their purge.
 Result<std::vector<std::string>> LocationsInside(Transaction& tx, const Location& folder,
                                                  std::int64_t limit);
 

@@ -105,9 +105,8 @@ class Survey {
 
  private:
   Result<bool> MayUseOtherOwners(const Location& folder) const {
-    for (const store::Claimant& owner : TARN_TRY(store::ClaimantsOf(tx_, folder.uri()))) {
-      if (owner.entry == holding_.scope.entry) continue;
-      const access::Scope scope = TARN_TRY(catalog::ScopeOf(backend_, tx_, owner));
+    for (const access::Scope& scope : TARN_TRY(catalog::OwnersAt(backend_, tx_, folder))) {
+      if (scope.entry == holding_.scope.entry) continue;
       const auto may = [&](const access::Permission& permission) {
         return backend_.authorizer.Allows(call_.caller, permission, scope);
       };
@@ -153,7 +152,7 @@ class Survey {
     for (const std::string_view name : {"data", "metadata"}) {
       const Result<Location> part = Location::Parse(storage::PrefixOf(folder).append(name));
       if (!part || std::ranges::contains(usable_, *part)) continue;
-      if (!TARN_TRY(store::ClaimantsOf(tx_, part->uri())).empty()) continue;
+      if (!TARN_TRY(catalog::OwnersAt(backend_, tx_, *part)).empty()) continue;
       const std::vector<Location> holes = TARN_TRY(OthersInside(*part));
       if (holes.size() <= kMaxHoles && !TARN_TRY(ExpectsTables(*part))) Add(*part, holes);
     }

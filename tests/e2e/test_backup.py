@@ -59,7 +59,7 @@ def commit_to_both(server, done):
 @pytest.mark.parametrize(("source", "target"), list(itertools.product(KINDS, KINDS)))
 def test_a_backup_under_load_restores_one_moment(tmp_path, new_store, source, target):
     backup, flags, done = tmp_path / "backup", new_store(source), threading.Event()
-    with Server(tmp_path / "old", *flags) as old, ThreadPoolExecutor() as pool:
+    with Server(tmp_path / "old", *flags, keep_dropped=None) as old, ThreadPoolExecutor() as pool:
         filled = fill(old)
         x = Namespace(Api.of(old), ("shop",)).table("x")
         writing = pool.submit(commit_to_both, old, done)
@@ -80,6 +80,9 @@ def test_a_backup_under_load_restores_one_moment(tmp_path, new_store, source, ta
         shop = expect_filled(new, *filled)
         assert shop.table("x").snapshot_ids() == shop.table("y").snapshot_ids() >= before
         ok(shop.table("x").append(10**6))
+        new.run("dropped", "restore", "shop.dropped", check=True)
+        theirs = Namespace(Api(new.iceberg_uri, filled[0]), ("shop",))
+        assert theirs.names() == ["dropped", "x"]
         failed(shop.api.session.get(f"{new.url}/admin/v1/changes?after={cursor}"), 410)
 
 

@@ -106,6 +106,14 @@ def test_a_manifest_entry_in_another_table_is_spared(lake, folder, inner):
     assert existing(named | kept) == kept
 
 
+def test_a_file_that_another_table_has_added_is_spared(lake):
+    paths = [task.file.file_path for task in lake.write("t").scan().plan_files()]
+    lake.write("heir").add_files(paths)
+    files = lake.files("t")
+    lake.purge("t")
+    assert (existing(files), lake.rows("heir")) == (set(map(local, paths)), 6)
+
+
 def test_a_manifest_list_in_another_table_is_spared(lake):
     borrowed = lake.write("owner").current_snapshot().manifest_list
     thief = lake.namespace.create_table("thief")

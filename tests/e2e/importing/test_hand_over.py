@@ -5,6 +5,7 @@ import json
 import pytest
 
 from importing.support import ROWS, Import, file_of
+from rig.server import Server
 from support import bodies
 from support.lake import Lake, existing
 from support.rest import Api, Namespace, files_under, ok
@@ -84,6 +85,24 @@ def test_the_hold_outlives_the_table(new, lake, source):
     ok(lake.namespace.register("again", source.metadata_location))
     lake.purge("again")
     assert existing(files) == set()
+
+
+def test_a_hand_over_sets_off_no_earlier_purge(tmp_path, old, source):
+    with Server(tmp_path / "new", "--allow-location", str(old), keep_dropped=None) as server:
+        Import(server, old).ok()
+        files = files_under(old)
+        server.pyiceberg().purge_table("shop.t")
+        server.run("imported", "hand-over", "--all", check=True)
+        server.run("dropped", "forget", "--all", check=True)
+        assert files_under(old) == files
+
+
+def test_a_table_inside_it_does_not_clean_them(lake, source, old):
+    inner = Kept.create(lake, "inner", properties={"write.data.path": f"{source.location()}/data"})
+    source.append(ROWS)
+    files = files_under(old)
+    assert "not been handed over" in inner.refusal("clean", "--orphan-age=0s", "--no-writers")
+    assert files_under(old) == files
 
 
 def test_a_table_around_it_does_not_delete_them(lake, source, old):

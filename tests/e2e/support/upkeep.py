@@ -10,7 +10,7 @@ from support.rest import files_under, local
 
 IDS = pa.schema({"id": pa.int64()})
 NO_RETRIES = {"commit.retry.num-retries": "0"}
-WEEK = 7 * 24 * 3600
+FIVE_DAYS = 5 * 24 * 3600
 
 
 def rows_of(*ids):
@@ -19,7 +19,7 @@ def rows_of(*ids):
 
 def make_old(*paths):
     for path in paths:
-        os.utime(path, (time.time() - WEEK,) * 2)
+        os.utime(path, (time.time() - FIVE_DAYS,) * 2)
 
 
 class Kept:

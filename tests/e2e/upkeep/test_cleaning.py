@@ -36,6 +36,16 @@ def test_only_old_orphans_go(kept):
     assert kept.files() == kept.lake.files("t") | hidden | {young}
 
 
+def test_a_stopped_streams_files_stay_for_the_writer_age(kept):
+    kept.load().append(rows_of(2), snapshot_properties={"flink.job-id": "stopped"})
+    pending = plant(kept.folder / "data")
+    make_old(pending)
+    kept.run("clean")
+    assert pending.exists()
+    kept.run("clean", "--no-writers")
+    assert not pending.exists()
+
+
 def test_an_unsafe_age_needs_the_operators_word(kept):
     young = plant(kept.folder / "data")
     assert "--no-writers" in kept.refusal("clean", "--orphan-age=1h")
@@ -77,6 +87,24 @@ def test_a_neighbours_files_stay(lake, folder, inner, state):
     make_old(*files_under(folder))
     kept.run("clean")
     assert existing(files | {orphan}) == files
+
+
+def test_a_neighbour_that_lacks_a_manifest_stops_it(lake, folder):
+    kept, other = (Kept.create(lake, name, 1, location=folder) for name in ("t", "other"))
+    local(other.load().current_snapshot().manifest_list).unlink()
+    files = kept.files()
+    make_old(*files)
+    assert "other, which shares the location" in kept.refusal("clean")
+    assert kept.files() == files
+
+
+def test_a_file_that_another_table_names_through_a_link_stays(lake, kept, tmp_path):
+    (tmp_path / "link").symlink_to(kept.folder)
+    [file] = map(local, write_files(kept.load(), [{"id": [2]}]))
+    Kept.create(lake, "other").load().add_files([f"file://{tmp_path}/link/data/{file.name}"])
+    make_old(file)
+    assert kept.run("clean")["others-files"] == 1
+    assert file.exists()
 
 
 @pytest.mark.parametrize("cleaned", ["root", "plain"])

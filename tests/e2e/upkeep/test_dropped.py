@@ -100,6 +100,45 @@ def test_forgetting_purges_now_and_frees_the_project(tarn):
     tarn.run("project", "delete", project.id, check=True)
 
 
+def test_a_restore_does_not_take_a_folder_from_a_table_that_came_later(tarn):
+    project = Project(tarn)
+    shop, own = (project.api.create_namespace(name) for name in ("shop", "own"))
+    stranger, folder = project.person(), f"{project.warehouse}/later"
+    project.grant(stranger.member, "bigquery.dataOwner", own)
+    for name, location in {"lurking": f"{folder}/data", "plain": None}.items():
+        ok(stranger.at(own).create_table(name, location=location).drop())
+    shop.create_table("t", location=folder)
+    shop.create_table("root", location=project.warehouse)
+    path = f"/admin/v1/catalogs/{project.id}/dropped"
+    plain, lurking = ok(stranger.get(path))["dropped"]
+    denied(stranger.post(f"{path}/{lurking['id']}/restore"), "updateData")
+    ok(stranger.post(f"{path}/{plain['id']}/restore"))
+
+
+def test_it_outlasts_a_change_of_warehouse(tmp_path):
+    with Server(tmp_path, keep_dropped=None) as server:
+        shop = Api.of(server).create_namespace("shop")
+        ok(shop.create_table("t").drop())
+        ok(shop.api.delete(shop.path))
+    with Server(tmp_path, keep_dropped=None, warehouse=tmp_path / "other") as server:
+        server.run("dropped", "restore", "shop.t", check=True)
+
+
+def test_a_restored_backup_deletes_nothing_by_itself(own_lake, tmp_path):
+    server, backup = own_lake.server, str(tmp_path / "backup")
+    kept = Kept.create(own_lake, appends=1)
+    ok(kept.entry.drop(purgeRequested="true"))
+    server.run("upkeep", "on", check=True)
+    server.run("backup", backup, check=True)
+    copy = Server(tmp_path / "copy", keep_dropped=None, warehouse=server.warehouse)
+    copy.run("restore", backup, check=True)
+    with copy:
+        assert [each["purge"] for each in dropped(copy)] == [False]
+        assert "Upkeep is off" in copy.run("upkeep", "show").stdout
+        copy.run("dropped", "restore", "shop.t", check=True)
+        assert copy.pyiceberg().load_table("shop.t").scan().count() == 1
+
+
 def test_rights_follow_a_table_through_its_drop(tarn):
     project = Project(tarn)
     shop, own = (project.api.create_namespace(name) for name in ("shop", "own"))

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from access.people import Project, denied
 from support import bodies
 from support.rest import ok
 from support.upkeep import Kept, rows_of
@@ -63,6 +64,26 @@ def test_googles_property_turns_it_on(lake):
     assert policy(kept) == ("on", "table-property")
     lake.server.process.wait_for("compaction", lambda: len(kept.entry.snapshot_ids()) == 21)
     assert len(list(kept.load().scan().plan_files())) == 1
+
+
+@pytest.mark.parametrize("key", ["gcp.biglake.table-management.enabled", "history.expire.x"])
+def test_the_properties_that_upkeep_goes_by_take_the_right_to_change_data(tarn, key):
+    project = Project(tarn)
+    table, ann = project.api.create_namespace("shop").create_table("t"), project.person()
+    project.allow(ann, "tables.get", "tables.update")
+    ok(ann.at(table).update(bodies.set_properties({"note": "true"})))
+    denied(ann.at(table).update(bodies.set_properties({key: "true"})), "updateData")
+    denied(ann.at(table).update(bodies.update("remove-properties", removals=[key])), "updateData")
+
+
+def test_a_policy_carries_no_rows_out_of_a_shared_folder(lake, folder):
+    stays, leaves = (Kept.create(lake, name, 3, location=folder) for name in ("stays", "leaves"))
+    ok(leaves.entry.update(bodies.set_properties({"write.data.path": f"file://{folder}2"})))
+    lake.server.run("upkeep", "on", "--namespace", lake.namespace.levels[0], "--min-files=3")
+    lake.server.process.wait_for(
+        "a refusal", lambda: "out of the shared folder" in lake.server.log.read_text()
+    )
+    assert ([run["state"] for run in stays.runs()], leaves.runs()) == (["done"], [])
 
 
 def test_a_policy_reads_no_other_tables_files(lake):

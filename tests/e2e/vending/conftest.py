@@ -1,7 +1,15 @@
 import pytest
 
 from rig.minio import Minio
+from rig.server import Server
 from vending.lakes import NO_STS, BuiltInLake, SessionLake, SigningLake
+
+
+@pytest.fixture(scope="package")
+def tarn(tmp_path_factory):
+    """It keeps dropped tables, as a server does by default."""
+    with Server(tmp_path_factory.mktemp("vending"), keep_dropped=None) as server:
+        yield server
 
 
 @pytest.fixture(scope="package")

@@ -62,6 +62,21 @@ def test_a_table_inside_is_not_reached(lake, inside):
     assert engine.list(inner.metadata()["location"].rpartition("/")[0] + "/") == 403
 
 
+@pytest.mark.parametrize("inside", ["inner", "data/inner"])
+def test_nor_is_one_that_waits_for_its_purge(lake, inside):
+    outer, inner = lake.table("outer"), lake.table(f"outer/{inside}")
+    file = file_of(inner)
+    ok(inner.drop(purgeRequested="true"))
+    assert_shut_out(lake, lake.engine(lake.person(WRITER), outer), file, file_of(outer))
+
+
+def test_a_shared_folder_takes_the_right_on_one_that_waits_for_its_purge(lake):
+    one, other = lake.table("shared"), lake.table("shared")
+    ok(other.drop(purgeRequested="true"))
+    ann = lake.person(WRITER, one)
+    assert "another table" in failed(ann.at(one).api.get(f"{one.path}/credentials"), 403)
+
+
 def test_the_table_around_is_not_reached(lake):
     outer, inner = lake.table("outer"), lake.table("outer/inner")
     engine = lake.engine(lake.person(WRITER), inner)

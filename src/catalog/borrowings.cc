@@ -1,4 +1,4 @@
-#include "maintenance/borrowings.h"
+#include "catalog/borrowings.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "store/dropped.h"
 #include "store/upkeep_policies.h"
 
-namespace tarn::maintenance {
+namespace tarn::catalog {
 namespace {
 
 constexpr std::int64_t kTablesAtOnce = 1000;
@@ -21,21 +21,21 @@ Result<std::optional<store::EntryRecord>> LiveOrDropped(store::Transaction& tx, 
 
 }  // namespace
 
-Result<FileNames> Borrowings::Into(std::span<const std::string> folders, store::EntryId self,
-                                   const std::function<Status()>& proceed) {
+Result<FileNames> Borrowings::Into(std::span<const std::string> folders,
+                                   std::optional<store::EntryId> self, const Proceed& proceed) {
   const std::scoped_lock lock(mutex_);
   FileNames names;
   std::unordered_set<store::EntryId> present;
   TARN_TRY(ForEachTable([&](store::CatalogId id, const store::EntryRecord& record) -> Status {
     present.insert(record.id);
-    const catalog::CatalogPtr catalog = TARN_TRY(backend_.registry.Find(id));
+    const CatalogPtr catalog = TARN_TRY(backend_.registry.Find(id));
     const auto is_open = [&](const std::string& uri) {
       return catalog->fence.Admit(uri).has_value();
     };
     if (record.id == self || std::ranges::none_of(folders, is_open)) return {};
     TARN_TRY(proceed());
     Seen& seen = seen_[record.id];
-    if (seen.version != record.version) TARN_TRY(Refresh(*catalog, record, seen));
+    if (seen.version != record.version) TARN_TRY(Refresh(*catalog, record, seen, proceed));
     names.insert_range(seen.borrowed);
     return {};
   }));
@@ -66,13 +66,13 @@ Status Borrowings::ForEachTable(
 }
 
 // What seems to be missing may only have been replaced, by that table's own upkeep.
-Status Borrowings::Refresh(const catalog::Catalog& catalog, store::EntryRecord record,
-                           Seen& seen) const {
+Status Borrowings::Refresh(const Catalog& catalog, store::EntryRecord record, Seen& seen,
+                           const Proceed& proceed) const {
   for (int look = 0; look < kMaxLooks; ++look) {
     Seen after{.version = record.version};
     // It may have let go of what it borrowed, and only a fresh look would show that.
     const bool whole =
-        TARN_TRY(Look(catalog, record, seen.borrowed.empty() ? seen : Seen(), after));
+        TARN_TRY(Look(catalog, record, seen.borrowed.empty() ? seen : Seen(), after, proceed));
     if (!whole) {
       const auto latest = TARN_TRY(backend_.store.Read(
           [&](store::Transaction& tx) { return LiveOrDropped(tx, record.id); }));
@@ -81,6 +81,9 @@ Status Borrowings::Refresh(const catalog::Catalog& catalog, store::EntryRecord r
         continue;
       }
       after.snapshots.clear();
+      after.borrowed.append_range(seen.borrowed);
+      std::ranges::sort(after.borrowed);
+      after.borrowed.erase(std::ranges::unique(after.borrowed).begin(), after.borrowed.end());
     }
     seen = std::move(after);
     return {};
@@ -88,15 +91,15 @@ Status Borrowings::Refresh(const catalog::Catalog& catalog, store::EntryRecord r
   return Fail(ErrorCode::kOverloaded, "Another table changes too fast to see which files it uses");
 }
 
-Result<bool> Borrowings::Look(const catalog::Catalog& catalog, const store::EntryRecord& record,
-                              const Seen& before, Seen& after) const {
-  Result<catalog::Metadata> metadata = catalog::ReadMetadataFile(
-      backend_.files, catalog, catalog::EntryKind::kTable, record.metadata_location);
+Result<bool> Borrowings::Look(const Catalog& catalog, const store::EntryRecord& record,
+                              const Seen& before, Seen& after, const Proceed& proceed) const {
+  Result<Metadata> metadata =
+      ReadMetadataFile(backend_.files, catalog, EntryKind::kTable, record.metadata_location);
   if (!metadata && IsRefusal(metadata.error().code)) return false;
   if (!metadata) return std::unexpected(metadata.error());
 
   std::vector<Location> own;
-  for (const std::string& folder : catalog::FoldersOf(*metadata)) {
+  for (const std::string& folder : FoldersOf(*metadata)) {
     if (auto location = catalog.fence.Admit(folder)) own.push_back(*std::move(location));
   }
   const auto was_seen = [&](iceberg::SnapshotId id) {
@@ -113,16 +116,20 @@ Result<bool> Borrowings::Look(const catalog::Catalog& catalog, const store::Entr
     if (std::ranges::none_of(own, has_it)) borrowed.emplace(file.name());
     return Status();
   };
-  const catalog::Walk walk{.may_read = catalog::AnyFile,
-                           .visit = note,
-                           .live_only = true,
-                           .is_known = [&](const iceberg::ManifestFile& listed) {
-                             return was_seen(iceberg::SnapshotId{listed.added_snapshot_id});
-                           }};
-  const catalog::Blind blind = TARN_TRY(
-      catalog::WalkFiles(backend_.files, catalog, *metadata, record.metadata_location, walk));
+  const Walk walk{
+      .may_read =
+          [&](const Location& /*file*/) { return proceed().transform([] { return true; }); },
+      .visit = note,
+      .live_only = true,
+      .fenced_off = [&](std::string_view path) { borrowed.insert(LastSegment(path)); },
+      .is_known =
+          [&](const iceberg::ManifestFile& listed) {
+            return was_seen(iceberg::SnapshotId{listed.added_snapshot_id});
+          }};
+  const Blind blind =
+      TARN_TRY(WalkFiles(backend_.files, catalog, *metadata, record.metadata_location, walk));
   after.borrowed.assign_range(borrowed);
-  return blind.missing == 0;
+  return blind.missing == 0 && blind.unreadable == 0;
 }
 
-}  // namespace tarn::maintenance
+}  // namespace tarn::catalog

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +14,7 @@
 #include "iceberg/ids.h"
 #include "store/entries.h"
 
-namespace tarn::maintenance {
+namespace tarn::catalog {
 
 // Files are told apart by their last segments alone. Writers make those unique, and a path that is
 // spelled in some unforeseen way then still protects its file.
@@ -23,17 +24,20 @@ inline std::string LastSegment(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
 }
 
+// Comes before each step of a long search, and stops it by a fault.
+using Proceed = std::function<Status()>;
+
 // The files that tables reach outside their own folders, as after `add_files`. It looks at every
 // table and restorable table, and remembers what it saw, so that later calls read only new
 // snapshots. Thread-safe.
 class Borrowings {
  public:
-  explicit Borrowings(const catalog::Backend& backend) : backend_(backend) {}
+  explicit Borrowings(const Backend& backend) : backend_(backend) {}
 
   // Of the tables but `self` whose catalogs can reach any of `folders`. A file that is missing or
   // damaged leads nowhere; a fault of the storage is a failure, as is one of `proceed`.
-  Result<FileNames> Into(std::span<const std::string> folders, store::EntryId self,
-                         const std::function<Status()>& proceed);
+  Result<FileNames> Into(std::span<const std::string> folders, std::optional<store::EntryId> self,
+                         const Proceed& proceed);
 
  private:
   struct Seen {
@@ -44,15 +48,16 @@ class Borrowings {
 
   Status ForEachTable(
       const std::function<Status(store::CatalogId, const store::EntryRecord&)>& visit) const;
-  Status Refresh(const catalog::Catalog& catalog, store::EntryRecord record, Seen& seen) const;
+  Status Refresh(const Catalog& catalog, store::EntryRecord record, Seen& seen,
+                 const Proceed& proceed) const;
 
-  // False if something was missing.
-  Result<bool> Look(const catalog::Catalog& catalog, const store::EntryRecord& record,
-                    const Seen& before, Seen& after) const;
+  // False if something was missing or unreadable.
+  Result<bool> Look(const Catalog& catalog, const store::EntryRecord& record, const Seen& before,
+                    Seen& after, const Proceed& proceed) const;
 
-  const catalog::Backend& backend_;
+  const Backend& backend_;
   std::mutex mutex_;
   std::unordered_map<store::EntryId, Seen> seen_;
 };
 
-}  // namespace tarn::maintenance
+}  // namespace tarn::catalog
