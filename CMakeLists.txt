@@ -20,6 +20,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(console)
 add_subdirectory(src)
 add_subdirectory(bench/disk_limit)
 if(TARN_TESTS)

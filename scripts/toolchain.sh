@@ -108,8 +108,26 @@ install_venv() {
   cp "$requirements" "$venv/requirements.txt"
 } 3<"$2"
 
+# in_console SCRIPT: runs a script of console/package.json, whose packages the build installs.
+in_console() {
+  compile release --target console-packages >/dev/null
+  in_env node npm --prefix "$root/console" run --silent "$1"
+}
+
+# conda-forge has none, and Playwright's own download is not to be had everywhere.
+install_chromium() {
+  ! command -v "${CHROMIUM:-chromium}" >/dev/null || return 0
+  if ((EUID != 0)) || ! command -v apt-get >/dev/null; then
+    die "the console's tests need Chromium: install it, or name its program in CHROMIUM"
+  fi
+  echo "Installing Chromium with apt-get"
+  show_if_failed apt-get update
+  show_if_failed apt-get install --yes --no-install-recommends chromium fonts-liberation
+}
+
 # configure PRESET [CMAKE_ARGS]
 configure() {
+  show_if_failed install_env node
   in_env default show_if_failed cmake -S "$root" --preset "$@"
 }
 

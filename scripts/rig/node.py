@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rig.paths import ROOT, TOOLS
 
-PROGRAMS = ROOT / ".pixi/envs/oidc/bin"
+PROGRAMS = ROOT / ".pixi/envs/node/bin"
 
 
 def installed(source: Path) -> Path:

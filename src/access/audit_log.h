@@ -36,7 +36,7 @@ class AuditLog {
   // Never blocks: the denial is stored within a second. Sets its time and outcome.
   void Denied(store::ChangeRecord denial);
 
-  // Oldest first, with every denial so far. Without a project, for administrators.
+  // With every denial so far. Without a project, for administrators.
   Result<std::vector<store::ChangeRecord>> Read(const Principal& caller, store::ChangeQuery query);
 
   // Deletes what is past the bounds. It runs by itself every minute.

@@ -6,6 +6,7 @@
 #include "api/admin/routes.h"
 #include "api/biglake/routes.h"
 #include "api/bigquery/routes.h"
+#include "api/console/routes.h"
 #include "api/dataproc/routes.h"
 #include "api/gateway.h"
 #include "api/gcs/routes.h"
@@ -18,6 +19,8 @@
 #include "http/fetch.h"
 #include "jobs/service.h"
 #include "maintenance/service.h"
+#include "operations/backups.h"
+#include "operations/checker.h"
 #include "replicas/follower.h"
 #include "replicas/shared_disk.h"
 #include "storage/cloud/check.h"
@@ -31,6 +34,13 @@
 
 namespace tarn::api {
 namespace {
+
+Result<std::string> PostForm(const std::string& url, const std::string& form,
+                             const std::string& authorization) {
+  http::FetchOptions options{.form = form};
+  if (!authorization.empty()) options.headers.emplace_back("Authorization", authorization);
+  return http::FetchReply(url, options).transform(&http::Response::Text);
+}
 
 // Owns the parts, in the order in which they depend on each other.
 class Application final : public http::Service {
@@ -53,6 +63,9 @@ class Application final : public http::Service {
     }
     upkeep_.emplace(*metastore_, sql_->parts(), private_dir() / "upkeep",
                     [this] { return follower_ ? follower_->CatchUp() : Status(); });
+    const operations::StorePlace place{private_dir(), options_.store};
+    backups_.emplace(metastore_->backend(), place);
+    checker_.emplace(metastore_->backend(), place, cloud_modules_);
     gateway_.emplace(
         AllRoutes(), [this](auto token, bool may_block) { return Authenticate(token, may_block); },
         *audit_, std::move(catch_up));
@@ -189,6 +202,13 @@ class Application final : public http::Service {
     routes.append_range(admin::CredentialRoutes(*identity_));
     routes.append_range(admin::GroupRoutes(*groups_));
     routes.append_range(admin::AuditRoutes(*audit_));
+    routes.append_range(admin::TimelineRoutes(*metastore_));
+    routes.append_range(admin::CheckRoutes(*checker_));
+    routes.append_range(admin::SignInRoutes(single_sign_on_, options_.require_auth));
+    routes.append_range(console::MakeRoutes(options_.console));
+    routes.push_back(admin::BackupRoute(*backups_));
+    routes.push_back(admin::SearchRoute(metastore_->backend()));
+    routes.push_back(admin::SessionRoute(options_.project, options_.jobs.enabled));
     routes.push_back(admin::AuthorityRoute(options_.authority));
     routes.push_back(admin::ChangesRoute(metastore_->backend()));
     routes.push_back(admin::ReadinessRoute(*store_));
@@ -212,6 +232,7 @@ class Application final : public http::Service {
   const Clock& clock_ = SystemClock();
   const storage::CloudModules cloud_modules_{.folder = options_.home / "libexec/tarn",
                                              .authorities = http::FindAuthorities().value_or("")};
+  access::SingleSignOn single_sign_on_{options_.oidc_providers, &http::Fetch, &PostForm};
   storage::LocalDisk disk_;
   std::unique_ptr<store::Store> store_;
   std::optional<replicas::SharedFolders> shared_folders_;
@@ -233,6 +254,8 @@ class Application final : public http::Service {
   std::unique_ptr<jobs::Service> jobs_;
   std::optional<replicas::Follower> follower_;
   std::optional<maintenance::Service> upkeep_;
+  std::optional<operations::Backups> backups_;
+  std::optional<operations::Checker> checker_;
   std::optional<Gateway> gateway_;
 };
 

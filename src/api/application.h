@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "access/identity/options.h"
+#include "api/console/page.h"
 #include "base/properties.h"
 #include "base/result.h"
 #include "http/certificate.h"
@@ -42,6 +43,7 @@ struct ApplicationOptions {
   query::QueryOptions query;
   jobs::JobOptions jobs;
   std::filesystem::path home;  // Holds the program's bin and libexec folders.
+  std::span<const console::Page> console;
 };
 
 // Opens the store and puts every door in front of it.

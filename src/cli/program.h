@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/result.h"
-#include "cli/command.h"
-#include "cli/data_dir.h"
-#include "cli/settings.h"
+#include "cli/client/terminal.h"
+#include "cli/server/data_dir.h"
+#include "cli/settings/settings.h"
 #include "http/certificate.h"
 #include "http/service.h"
 
@@ -16,6 +16,8 @@ namespace tarn::cli {
 
 constexpr int kExitFailure = 1;
 constexpr int kExitUsage = 2;
+constexpr int kExitUnconfirmed = 3;
+constexpr int kExitInterrupted = 130;
 
 struct Certificates {
   std::string authority;  // The server's own, in PEM form.
@@ -29,8 +31,7 @@ struct Wiring {
       const ServeConfig& config, const ServerInfo& server, const Certificates& certificates)>
       open_service;
 
-  Printer print;
-  Printer print_error;
+  Streams streams;
 };
 
 // Runs `tarn`, and returns its exit code. `arguments` leaves out the program's name.

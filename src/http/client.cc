@@ -8,9 +8,9 @@ namespace tarn::http {
 namespace {
 
 std::string UrlOf(const Endpoint& server, const Request& request) {
-  return fmt::format("{}://{}{}{}{}", server.pins.empty() ? "http" : "https",
-                     FormatAddress(server.address), request.path, request.query.empty() ? "" : "?",
-                     request.query);
+  return fmt::format(
+      "{}://{}{}{}{}", server.pins.empty() && server.authorities.empty() ? "http" : "https",
+      FormatAddress(server.address), request.path, request.query.empty() ? "" : "?", request.query);
 }
 
 // The pins take the place of an authority and a name, which need not cover the address used here.
@@ -23,10 +23,12 @@ void TrustOnly(const std::vector<std::string>& pins, Transfer& transfer) {
 }  // namespace
 
 Result<Response> Send(const Endpoint& server, const Request& request,
-                      std::chrono::milliseconds timeout) {
+                      std::chrono::milliseconds timeout, const PieceSink& sink) {
   Transfer transfer(UrlOf(server, request), timeout);
   transfer.Set(CURLOPT_PROXY, "");
   if (!server.pins.empty()) TrustOnly(server.pins, transfer);
+  if (!server.authorities.empty()) transfer.Trust(server.authorities.c_str());
+  transfer.SendBodyTo(sink);
   transfer.Set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
   if (request.method == "HEAD") transfer.Set(CURLOPT_NOBODY, 1L);
   if (!request.body.empty()) {

@@ -34,14 +34,7 @@ Result<boost::urls::url_view> ParseWebUrl(std::string_view url) {
 Result<Response> Perform(const boost::urls::url_view& url, const FetchOptions& options) {
   Transfer transfer(std::string(url.buffer()), options.timeout);
   if (IsLoopback({.host = url.host_address()})) transfer.Set(CURLOPT_PROXY, "");
-  if (url.scheme_id() == boost::urls::scheme::https) {
-    // The paths built into libcurl are those of the machine that built the program.
-    const char* authorities = TARN_TRY(FindAuthorities());
-    transfer.Set(CURLOPT_CAINFO, authorities);
-    transfer.Set(CURLOPT_CAPATH, nullptr);
-    transfer.Set(CURLOPT_PROXY_CAINFO, authorities);
-    transfer.Set(CURLOPT_PROXY_CAPATH, nullptr);
-  }
+  if (url.scheme_id() == boost::urls::scheme::https) transfer.Trust(TARN_TRY(FindAuthorities()));
   for (const HeaderField& field : options.headers) transfer.AddHeader(field);
   if (!options.form.empty()) transfer.Set(CURLOPT_POSTFIELDS, options.form.c_str());
   return transfer.Run(options.max_bytes);

@@ -36,10 +36,18 @@ void Transfer::AddHeader(const HeaderField& field) {
   if (!headers_) headers_.reset(list);
 }
 
+void Transfer::Trust(const char* authorities) {
+  Set(CURLOPT_CAINFO, authorities);
+  Set(CURLOPT_CAPATH, nullptr);
+  Set(CURLOPT_PROXY_CAINFO, authorities);
+  Set(CURLOPT_PROXY_CAPATH, nullptr);
+}
+
 Result<Response> Transfer::Run(std::size_t max_body_bytes) {
   max_body_bytes_ = max_body_bytes;
   Set(CURLOPT_HTTPHEADER, headers_.get());
   if (outcome_ == CURLE_OK) outcome_ = curl_easy_perform(handle_.get());
+  TARN_TRY(sunk_);
   switch (outcome_) {
     case CURLE_OK:
       return TakeResponse();
@@ -55,15 +63,23 @@ Result<Response> Transfer::Run(std::size_t max_body_bytes) {
 
 std::size_t Transfer::Receive(char* bytes, std::size_t /*size*/, std::size_t count, void* self) {
   Transfer& transfer = *static_cast<Transfer*>(self);
+  if (transfer.sink_ && transfer.ReplyStatus() == 200) {
+    transfer.sunk_ = transfer.sink_({bytes, count});
+    return transfer.sunk_ ? count : CURL_WRITEFUNC_ERROR;
+  }
   if (count > transfer.max_body_bytes_ - transfer.body_.size()) return CURL_WRITEFUNC_ERROR;
   transfer.body_.append(bytes, count);
   return count;
 }
 
-Response Transfer::TakeResponse() {
+int Transfer::ReplyStatus() const {
   long status = 0;
   curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
-  Response response{.status = static_cast<int>(status), .body = {Share(std::move(body_))}};
+  return static_cast<int>(status);
+}
+
+Response Transfer::TakeResponse() {
+  Response response{.status = ReplyStatus(), .body = {Share(std::move(body_))}};
   curl_header* field = nullptr;
   while ((field = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, field)) != nullptr) {
     response.headers.emplace_back(field->name, field->value);

@@ -50,6 +50,17 @@ Service::Service(const Parts& parts, const User& user)
                   std::bind_front(&Service::Tend, this));
 }
 
+Result<std::vector<std::string>> Service::Regions(const access::Principal& caller,
+                                                  const std::string& project) const {
+  const Name place{.project = project};
+  if (!backend_.Require(caller, access::kClusterJobsList, place) &&
+      !backend_.Require(caller, access::kBatchesList, place)) {
+    TARN_TRY(backend_.Require(caller, access::kClustersList, place));
+  }
+  return backend_.store.Read(
+      [&](store::Transaction& tx) { return store::DataprocRegions(tx, project); });
+}
+
 void Service::Tend(const std::stop_token& stop) {
   // To any other replica, every job would seem to be lost.
   if (!backend_.store.peers().HasRole(kJobsRole).value_or(false)) return;

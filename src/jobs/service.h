@@ -37,6 +37,10 @@ class Service {
   Runs& runs() { return runs_; }
   Links& links() { return links_; }
 
+  // Where the project has anything, for whoever may list its clusters, jobs or batches.
+  Result<std::vector<std::string>> Regions(const access::Principal& caller,
+                                           const std::string& project) const;
+
  private:
   Service(const Parts& parts, const User& user);
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "base/uuid.h"
@@ -65,8 +66,7 @@ class Search {
           "The table lies at a warehouse's root, so only files named as Iceberg names "
           "them are looked at");
     }
-    for (std::size_t next = 0; next < pending_.size(); ++next)
-      TARN_TRY(List(Folder(pending_[next])));
+    for (; !pending_.empty(); pending_.pop_front()) TARN_TRY(List(pending_.front()));
     return {};
   }
 
@@ -114,7 +114,7 @@ class Search {
   const catalog::Entry& entry_;
   const Timestamp cutoff_;
   bool at_a_root_ = false;
-  std::vector<Folder> pending_;
+  std::deque<Folder> pending_;
   std::set<Location> listed_;
   std::set<Location> old_files_;
   std::vector<std::string> links_;

@@ -85,7 +85,7 @@ class Compaction {
     snapshots::Edit edit{.base = base_,
                          .notes = {{std::string(snapshots::kUpkeepMark), "compact"}}};
     edit.check = [this](const catalog::Entry& current) { return job_.RequireSameTable(current); };
-    auto& compaction = edit.compaction.emplace();
+    auto& compaction = edit.compaction.emplace(snapshots::Edit::Compaction{});
     compaction.merge_manifests = is_last;
     snapshots::NewFiles files(job_.parts.backend().files, job_.call.catalog);
     Uses uses = uses_;

@@ -13,6 +13,18 @@ namespace {
 // To delete anything, an expiry reads every snapshot that stays. So it waits for this share.
 constexpr std::size_t kSnapshotsPerExpired = 10;
 
+std::map<std::int64_t, std::int64_t> CountFileSizes(const Survey& survey) {
+  constexpr std::int64_t kSmallest = 16 * kKiB;
+  constexpr std::int64_t kLargest = 1024 * kMiB;
+  std::map<std::int64_t, std::int64_t> files{{0, 0}};
+  for (std::int64_t bytes = kSmallest; bytes <= kLargest; bytes *= 4) files[bytes] = 0;
+  for (const scan::FileTask& task : survey.tasks) {
+    const std::int64_t bytes = std::max<std::int64_t>(task.data.file().file_size_in_bytes, 0);
+    ++std::prev(files.upper_bound(bytes))->second;
+  }
+  return files;
+}
+
 std::string WhyCompact(const Survey& survey) {
   std::size_t files = 0;
   for (const Bin& bin : survey.bins) files += bin.tasks.size();
@@ -45,7 +57,8 @@ Result<Health> Examine(const Parts& parts, const catalog::Call& call, const cata
                             {"manifests", survey.manifests},
                             {"snapshots", std::ssize(table.snapshots)},
                             {"expired-snapshots", std::ssize(expired.snapshots)},
-                            {"metadata-bytes", std::ssize(*entry.json)}}};
+                            {"metadata-bytes", std::ssize(*entry.json)}},
+                .file_sizes = CountFileSizes(survey)};
   for (const scan::FileTask& task : survey.tasks) {
     std::int64_t& bytes = health.figures["data-bytes"];
     bytes += std::clamp<std::int64_t>(task.data.file().file_size_in_bytes, 0, INT64_MAX - bytes);

@@ -16,6 +16,8 @@ struct Advice {
 
 struct Health {
   std::map<std::string, std::int64_t> figures;
+  // How many data files are of each size or more, and under the next. Sizes grow fourfold.
+  std::map<std::int64_t, std::int64_t> file_sizes;
   std::vector<Advice> advice;  // What a policy with those rules would do now.
 };
 

@@ -23,6 +23,16 @@ Result<Task> TaskNamed(std::string_view name) {
   return Invalid("The task must be compact, expire or clean, not '{}'", Printable(name));
 }
 
+Status AuditRun(store::Transaction& tx, Timestamp now, const catalog::Call& call,
+                const catalog::EntryName& name, const std::string& verb, std::string detail) {
+  return store::AppendChange(tx, {.at = now,
+                                  .principal = call.caller.email,
+                                  .project = call.catalog->project,
+                                  .action = "upkeep." + verb,
+                                  .resource = call.catalog->Prefix() + "/" + Display(name),
+                                  .detail = std::move(detail)});
+}
+
 }  // namespace
 
 Runs::~Runs() {
@@ -120,14 +130,18 @@ Status Runs::Cancel(const catalog::Call& call, const catalog::EntryName& name, s
   }));
   const Run run = TARN_TRY(History(call, name, id)).front();
   if (run.ended) return {};
-  const std::scoped_lock lock(mutex_);
+  const catalog::Backend& backend = parts_.backend();
+  std::unique_lock lock(mutex_);
   if (const auto found = live_.find(id); found != live_.end()) {
     found->second.request_stop();
-  } else if (run.server != parts_.backend().store.peers().self()) {
+  } else if (run.server != backend.store.peers().self()) {
     return Fail(ErrorCode::kOverloaded, "Run {} is on another replica, which alone can stop it",
                 id);
   }
-  return {};
+  lock.unlock();
+  return backend.store.Write([&](store::Transaction& tx) {
+    return AuditRun(tx, backend.clock.Now(), call, name, "cancel", fmt::format("run {}", id));
+  });
 }
 
 // It is live before it is stored, or a reader in between would take it for one that a crash cut.
@@ -138,13 +152,8 @@ Status Runs::Record(Order& order) {
   run.started = backend.clock.Now();
   Status stored = backend.store.Write([&](store::Transaction& tx) -> Status {
     if (!run.dry_run) {
-      TARN_TRY(store::AppendChange(
-          tx, {.at = run.started,
-               .principal = order.call.caller.email,
-               .project = order.call.catalog->project,
-               .action = "upkeep." + run.task,
-               .resource = order.call.catalog->Prefix() + "/" + Display(order.name),
-               .detail = run.principal.empty() ? "by policy" : ""}));
+      TARN_TRY(AuditRun(tx, run.started, order.call, order.name, run.task,
+                        run.principal.empty() ? "by policy" : ""));
     }
     run.id = TARN_TRY(store::InsertUpkeepRun(tx, run));
     const std::scoped_lock lock(mutex_);

@@ -81,9 +81,11 @@ Result<std::optional<ChangeRecord>> FindChange(Transaction& tx, std::string_view
 }
 
 Result<std::vector<ChangeRecord>> ListChanges(Transaction& tx, const ChangeQuery& query) {
-  return tx.All(ReadChange,
-                SelectChanges("id > ?1 AND (project = ?2 OR ?2 IS NULL) ORDER BY id LIMIT ?3"),
-                query.after, query.project, query.limit);
+  const std::string condition =
+      fmt::format("id {} ?1 AND (project = ?2 OR ?2 IS NULL) ORDER BY id {} LIMIT ?3",
+                  query.newest_first ? '<' : '>', query.newest_first ? "DESC" : "ASC");
+  const std::int64_t start = query.newest_first && query.after == 0 ? INT64_MAX : query.after;
+  return tx.All(ReadChange, SelectChanges(condition), start, query.project, query.limit);
 }
 
 Result<std::int64_t> LatestChange(Transaction& tx) {

@@ -36,8 +36,9 @@ struct ChangeRecord {
 
 struct ChangeQuery {
   std::optional<std::string> project;
-  std::int64_t after = 0;
+  std::int64_t after = 0;  // In the order asked for; 0 for its start.
   std::int64_t limit = 0;
+  bool newest_first = false;
 };
 
 Status AppendChange(Transaction& tx, const ChangeRecord& change);

@@ -72,6 +72,11 @@ Result<Documents> ExpiredDataproc(Transaction& tx, DataprocKind kind, Timestamp 
       Phase::kEnded, kind, cutoff, kept, limit);
 }
 
+Result<std::vector<std::string>> DataprocRegions(Transaction& tx, std::string_view project) {
+  return tx.All(FirstText,
+                "SELECT DISTINCT region FROM dataproc WHERE project = ?1 ORDER BY region", project);
+}
+
 Result<std::int64_t> CountDataproc(Transaction& tx, Phase phase) {
   const auto read = +[](const Row& row) { return row.Integer(0); };
   return TARN_TRY(tx.One(read, "SELECT count(*) FROM dataproc WHERE phase = ?1", phase))

@@ -63,6 +63,9 @@ Result<Documents> DataprocOfCluster(Transaction& tx, Phase phase, std::string_vi
 Result<Documents> ExpiredDataproc(Transaction& tx, DataprocKind kind, Timestamp cutoff,
                                   std::int64_t kept, std::int64_t limit);
 
+// In order of name.
+Result<std::vector<std::string>> DataprocRegions(Transaction& tx, std::string_view project);
+
 Result<std::int64_t> CountDataproc(Transaction& tx, Phase phase);
 Result<bool> IsLiveDataproc(Transaction& tx, std::string_view uuid);
 Result<bool> HasLiveDataproc(Transaction& tx, std::string_view project);

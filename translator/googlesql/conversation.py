@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from googlesql import functions
 from googlesql.context import Job, Json, Send
-from googlesql.errors import SqlError
+from googlesql.errors import SqlError, position
 from googlesql.scripts import run_script
 
 # Room for the deepest nesting that the grammar allows.
@@ -22,7 +22,8 @@ def run_job(request: Json, send: Send) -> Json:
     try:
         run_script(Job(request, send))
     except SqlError as error:
-        return _failure(error.reason, error.message)
+        at = "" if error.place is None else " " + position(request["sql"], error.place)
+        return _failure(error.reason, error.message + at)
     except (RecursionError, MemoryError):
         return _failure("invalidQuery", "The query is too complex")
     except Exception as error:

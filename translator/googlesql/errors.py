@@ -8,6 +8,19 @@ class SqlError(Exception):
         super().__init__(message)
         self.message = message
         self.reason = reason
+        self.place: int | None = None
+
+    def locate(self, place: int | None) -> None:
+        """Says where in the job's text it arose, unless something within that has said so."""
+        if self.place is None:
+            self.place = place
+
+
+def position(text: str, place: int) -> str:
+    """As BigQuery ends a message."""
+    line = text.count("\n", 0, place) + 1
+    column = place - text.rfind("\n", 0, place)
+    return f"at [{line}:{column}]"
 
 
 def unsupported(what: str) -> SqlError:

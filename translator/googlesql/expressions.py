@@ -13,7 +13,11 @@ from googlesql.values import NULL, Value, field_of, literal, make_array, make_st
 
 
 def resolve(node: Node, scope: Scope) -> Value:
-    value = _grouping_key(node, scope) or _resolve(node, scope)
+    try:
+        value = _grouping_key(node, scope) or _resolve(node, scope)
+    except SqlError as error:
+        error.locate(nodes.place_of(node))
+        raise
     scope.resolved[node] = value
     return value
 

@@ -31,7 +31,7 @@ def run_script(job: Job) -> None:
     if "view" in job.request:
         definitions.insert_view(job)
         return
-    statements = parse_script(job.request["sql"])
+    statements = parse_script(job.request["sql"], is_own=True)
     for statement in statements:
         _check_jumps(statement, set(), in_loop=False)
     given = read_parameters(job.request.get("parameters") or [])

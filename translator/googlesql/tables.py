@@ -11,7 +11,7 @@ from googlesql.functions.registry import apply
 from googlesql.pruning import Origin, Reading
 from googlesql.schemas import Json, position_of, type_of
 from googlesql.scope import Column, Range, Relation, Scope, Source, WithTable, new_column
-from googlesql.syntax.nodes import Node, Star, Table, walk
+from googlesql.syntax.nodes import Node, Star, Table, place_of, walk
 from googlesql.syntax.scripts import parse_query
 from googlesql.types import INT64, JSON, STRING, TIMESTAMP
 from googlesql.values import Value, fresh, null, quote
@@ -22,6 +22,14 @@ _PARTS = ("snapshots", "files", "history", "partitions")
 
 
 def resolve_table(node: Table, scope: Scope) -> Source:
+    try:
+        return _resolve_table(node, scope)
+    except SqlError as error:
+        error.locate(place_of(node))
+        raise
+
+
+def _resolve_table(node: Table, scope: Scope) -> Source:
     context, alias = scope.context, node.alias or node.path[-1]
     if node.offset:
         raise SqlError("WITH OFFSET can only be used with array scans")

@@ -32,16 +32,20 @@ Result<boost::json::value> FetchJson(const Fetch& fetch, const std::string& url)
   return ParseJson(body);
 }
 
-Result<std::string> DiscoverKeysUrl(const Fetch& fetch, const std::string& issuer) {
+Result<boost::json::object> FetchDescription(const Fetch& fetch, const std::string& issuer) {
   const std::string url =
       issuer + (issuer.ends_with('/') ? "" : "/") + ".well-known/openid-configuration";
   const boost::json::value document = TARN_TRY(FetchJson(fetch, url));
   const JsonObject fields = TARN_TRY(FromJson<JsonObject>(document, url));
   const std::string stated = TARN_TRY(fields.Required<std::string>("issuer"));
   if (stated != issuer) return Invalid("It calls itself {}", stated);
-  std::string keys_url = TARN_TRY(fields.Required<std::string>("jwks_uri"));
-  TARN_TRY(RequireSafeUrl(keys_url));
-  return keys_url;
+  return fields.raw();
+}
+
+Result<std::string> SafeUrlIn(const boost::json::object& description, std::string_view key) {
+  std::string url = TARN_TRY(JsonObject(description).Required<std::string>(key));
+  TARN_TRY(RequireSafeUrl(url));
+  return url;
 }
 
 }  // namespace
@@ -55,7 +59,8 @@ Status CheckProvider(const OidcProvider& provider) {
 }
 
 Result<std::vector<PublishedKey>> DiscoverKeys(const Fetch& fetch, const std::string& issuer) {
-  const std::string url = TARN_TRY(DiscoverKeysUrl(fetch, issuer));
+  const std::string url =
+      TARN_TRY(SafeUrlIn(TARN_TRY(FetchDescription(fetch, issuer)), "jwks_uri"));
   const boost::json::value document = TARN_TRY(FetchJson(fetch, url));
   const JsonObject fields = TARN_TRY(FromJson<JsonObject>(document, url));
   const JsonArray items = TARN_TRY(fields.Required<JsonArray>("keys"));
@@ -69,6 +74,14 @@ Result<std::vector<PublishedKey>> DiscoverKeys(const Fetch& fetch, const std::st
   }
   if (keys.empty()) return Invalid("{} has no RSA or EC signing key", url);
   return keys;
+}
+
+Result<SignInEndpoints> DiscoverSignIn(const Fetch& fetch, const std::string& issuer) {
+  const boost::json::object description = TARN_TRY(FetchDescription(fetch, issuer));
+  SignInEndpoints endpoints;
+  endpoints.authorization = TARN_TRY(SafeUrlIn(description, "authorization_endpoint"));
+  endpoints.token = TARN_TRY(SafeUrlIn(description, "token_endpoint"));
+  return endpoints;
 }
 
 }  // namespace tarn::access

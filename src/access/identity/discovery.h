@@ -22,4 +22,11 @@ Status CheckProvider(const OidcProvider& provider);
 // Follows OpenID Connect Discovery to an issuer's signing keys, of which there is at least one.
 Result<std::vector<PublishedKey>> DiscoverKeys(const Fetch& fetch, const std::string& issuer);
 
+struct SignInEndpoints {
+  std::string authorization;
+  std::string token;
+};
+
+Result<SignInEndpoints> DiscoverSignIn(const Fetch& fetch, const std::string& issuer);
+
 }  // namespace tarn::access

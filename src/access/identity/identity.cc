@@ -83,6 +83,15 @@ class StoredIdentity final : public Identity {
     return CurrentKeys()->Sign(subject, clock_.Now(), granted);
   }
 
+  Result<std::string> IssueLink(const Principal& caller, std::string_view name) override {
+    TARN_TRY(RequireAdministrator(caller));
+    const Subject subject = TARN_TRY(SubjectNamed(name));
+    TARN_TRY(store_.Write([&](store::Transaction& tx) {
+      return Audit(tx, caller, "link.issue", subject.principal.email, "");
+    }));
+    return CurrentKeys()->SignLink(subject, clock_.Now());
+  }
+
   Result<AccessToken> IssuePass(const Principal& holder, std::string pass) override {
     Check(!pass.empty());
     Subject subject = TARN_TRY(SubjectNamed(holder.email));
@@ -119,6 +128,24 @@ class StoredIdentity final : public Identity {
   Result<AccessToken> GrantForClient(const ClientCredentials& client) override {
     const Subject subject = TARN_TRY(VerifyClientSecret(directory_, client.id, client.secret));
     return CurrentKeys()->Sign(subject, clock_.Now(), lifetime_);
+  }
+
+  // The entry in the audit log is also how every replica knows that the link is used up.
+  Result<AccessToken> GrantForLink(std::string_view code) override {
+    const auto link = TARN_TRY(Jwt::Decode(code));
+    if (link->Text("iss") != kLinkIssuer) return Unproven();
+    const std::shared_ptr<const Keyring> keys = CurrentKeys();
+    const Subject subject = TARN_TRY(keys->Verify(directory_, *link, clock_.Now()));
+    const store::ChangeRecord use{.at = clock_.Now(),
+                                  .principal = subject.principal.email,
+                                  .action = "link.use",
+                                  .resource = subject.principal.email,
+                                  .fingerprint = fmt::format("link {}", link->Text("jti"))};
+    TARN_TRY(store_.Write([&](store::Transaction& tx) -> Status {
+      if (!TARN_TRY(store::FindChange(tx, *use.fingerprint))) return store::AppendChange(tx, use);
+      return Fail(ErrorCode::kUnauthenticated, "The link has been used already");
+    }));
+    return keys->Sign(subject, clock_.Now(), lifetime_);
   }
 
   Result<AccessToken> GrantForToken(std::string_view text,

@@ -50,6 +50,9 @@ class Identity {
   virtual Result<AccessToken> IssueToken(const Principal& caller, std::string_view subject,
                                          std::optional<std::chrono::seconds> lifetime) = 0;
 
+  // The code of a link by which `subject` can sign in once, within kLinkLifetime. As IssueToken.
+  virtual Result<std::string> IssueLink(const Principal& caller, std::string_view subject) = 0;
+
   // A token of `holder` that carries `pass`, and so is good for nothing else. It cannot be renewed.
   virtual Result<AccessToken> IssuePass(const Principal& holder, std::string pass) = 0;
 
@@ -63,6 +66,7 @@ class Identity {
   virtual Result<AccessToken> GrantForAssertion(std::string_view assertion,
                                                 std::span<const std::string> token_urls) = 0;
   virtual Result<AccessToken> GrantForClient(const ClientCredentials& client) = 0;
+  virtual Result<AccessToken> GrantForLink(std::string_view code) = 0;
 
   // A fresh token for whoever `token` authenticates. A provider's token comes back as it is: only
   // the provider can renew it. With `client`, a token of that same account may have lapsed.

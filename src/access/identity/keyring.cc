@@ -22,6 +22,25 @@ bool IsStillActive(const Directory& directory, const Subject& subject) {
          (subject.key_id.empty() || account->FindKey(subject.key_id) != nullptr);
 }
 
+boost::json::object ClaimsOf(const Subject& subject, Timestamp now, std::chrono::seconds lifetime) {
+  using std::chrono::seconds;
+  // Rounded up: a client that trusts `expires_in` renews only just before the end.
+  const seconds expiry = std::chrono::ceil<seconds>(now.time_since_epoch()) + lifetime;
+  boost::json::object claims = {
+      {"iss", kOwnIssuer},
+      {"sub", subject.principal.email},
+      {"iat", std::chrono::floor<seconds>(now.time_since_epoch()).count()},
+      {"exp", expiry.count()}};
+  if (!subject.account_id.empty()) claims[kAccountClaim] = subject.account_id;
+  if (!subject.key_id.empty()) claims[kKeyClaim] = subject.key_id;
+  if (!subject.principal.pass.empty()) {
+    claims["iss"] = kPassIssuer;
+    claims[kPassClaim] = subject.principal.pass;
+    claims[kGroupsClaim] = ToJson(subject.principal.groups);
+  }
+  return claims;
+}
+
 }  // namespace
 
 Result<Keyring> Keyring::Open(store::Transaction& tx, Timestamp now) {
@@ -44,22 +63,15 @@ Result<Keyring> Keyring::Rotate(store::Transaction& tx, Timestamp now, bool revo
 
 AccessToken Keyring::Sign(const Subject& subject, Timestamp now,
                           std::chrono::seconds lifetime) const {
-  using std::chrono::seconds;
-  // Rounded up: a client that trusts `expires_in` renews only just before the end.
-  const seconds expiry = std::chrono::ceil<seconds>(now.time_since_epoch()) + lifetime;
-  boost::json::object claims = {
-      {"iss", kOwnIssuer},
-      {"sub", subject.principal.email},
-      {"iat", std::chrono::floor<seconds>(now.time_since_epoch()).count()},
-      {"exp", expiry.count()}};
-  if (!subject.account_id.empty()) claims[kAccountClaim] = subject.account_id;
-  if (!subject.key_id.empty()) claims[kKeyClaim] = subject.key_id;
-  if (!subject.principal.pass.empty()) {
-    claims["iss"] = kPassIssuer;
-    claims[kPassClaim] = subject.principal.pass;
-    claims[kGroupsClaim] = ToJson(subject.principal.groups);
-  }
-  return {.text = SignJwt(claims, current_id(), keys_.back().secret), .expires_in = lifetime};
+  return {.text = SignJwt(ClaimsOf(subject, now, lifetime), current_id(), keys_.back().secret),
+          .expires_in = lifetime};
+}
+
+std::string Keyring::SignLink(const Subject& subject, Timestamp now) const {
+  boost::json::object claims = ClaimsOf(subject, now, kLinkLifetime);
+  claims["iss"] = kLinkIssuer;
+  claims["jti"] = Hex(RandomBytes(kSigningKeyIdBytes));
+  return SignJwt(claims, current_id(), keys_.back().secret);
 }
 
 Result<Subject> Keyring::Verify(const Directory& directory, const Jwt& token, Timestamp now) const {

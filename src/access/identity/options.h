@@ -11,6 +11,7 @@ namespace tarn::access {
 
 constexpr std::chrono::seconds kDefaultTokenLifetime = std::chrono::hours(1);
 constexpr std::chrono::seconds kMaxTokenLifetime = std::chrono::hours(12);
+constexpr std::chrono::seconds kLinkLifetime = std::chrono::minutes(5);
 
 // An OpenID Connect provider whose tokens the server accepts.
 struct OidcProvider {
@@ -18,6 +19,11 @@ struct OidcProvider {
   std::string audience;
   std::string principal_claim = "email";
   std::string groups_claim = "groups";
+
+  // Whether the console offers it, as the client whose id is `audience`.
+  bool console = false;
+  std::string scope = "openid email";
+  std::string client_secret;  // Empty for a public client.
 
   bool operator==(const OidcProvider&) const = default;
 };

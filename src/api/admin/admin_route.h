@@ -2,12 +2,9 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 
-#include "api/door/route.h"
+#include "api/door/names.h"
 #include "base/text.h"
-#include "catalog/call.h"
-#include "catalog/registry.h"
 
 namespace tarn::api::admin {
 
@@ -26,13 +23,8 @@ inline Result<std::int64_t> ReadId(const Exchange& exchange, std::string_view pa
   return *id;
 }
 
-// To the catalog that the path's `{prefix}` names, or the default one of its `{project}`.
-inline Result<catalog::Call> CallOf(const catalog::Registry& registry, const Exchange& exchange) {
-  const auto project = exchange.params.Find("project");
-  catalog::CatalogPtr target =
-      TARN_TRY(project ? registry.FindProject(*project) : registry.Find(exchange.params["prefix"]));
-  return catalog::Call{.catalog = std::move(target), .caller = exchange.caller};
-}
+// `table` or `view`.
+inline std::string KindWord(catalog::EntryKind kind) { return FoldCase(catalog::Display(kind)); }
 
 template <class Service>
 Route AdminRoute(std::string_view method, std::string_view path,

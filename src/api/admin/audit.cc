@@ -1,6 +1,6 @@
 #include "api/admin/admin_route.h"
 #include "api/admin/routes.h"
-#include "api/door/json.h"
+#include "api/door/google.h"
 
 namespace tarn::api::admin {
 namespace {
@@ -10,6 +10,7 @@ Reply ReadAudit(access::AuditLog& audit, const Exchange& exchange) {
   if (query.project == "") query.project.reset();
   query.after = TARN_TRY(ReadCount(exchange.request, "after")).value_or(0);
   query.limit = TARN_TRY(ReadCount(exchange.request, "limit")).value_or(access::kMaxAuditPageSize);
+  query.newest_first = TARN_TRY(ReadFlag(exchange.request, "newest-first"));
   boost::json::array entries;
   for (const store::ChangeRecord& entry : TARN_TRY(audit.Read(exchange.caller, query))) {
     entries.push_back({{"id", entry.id},

@@ -16,6 +16,13 @@ Reply IssueToken(Identity& identity, const Exchange& exchange) {
   return JsonReply({{"token", token.text}});
 }
 
+Reply IssueLink(Identity& identity, const Exchange& exchange) {
+  const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
+  const std::string subject = TARN_TRY(body.fields().Or("subject", exchange.caller.email));
+  const std::string code = TARN_TRY(identity.IssueLink(exchange.caller, subject));
+  return JsonReply({{"code", code}, {"lifetime-seconds", access::kLinkLifetime.count()}});
+}
+
 Reply RotateSigningKey(Identity& identity, const Exchange& exchange) {
   const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
   const bool revoke = TARN_TRY(body.fields().Or("revoke", false));
@@ -36,6 +43,7 @@ Reply CreateSecret(Identity& identity, const Exchange& exchange) {
 Routes CredentialRoutes(Identity& identity) {
   return {
       AdminRoute("POST", "/tokens", IssueToken, identity),
+      AdminRoute("POST", "/links", IssueLink, identity),
       AdminRoute("POST", "/signing-keys:rotate", RotateSigningKey, identity),
       AdminRoute("POST", "/projects/{project}/accounts/{email}/secrets", CreateSecret, identity,
                  access::kKeysCreate),

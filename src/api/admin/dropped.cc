@@ -12,7 +12,7 @@ Reply ListDroppedEntries(catalog::Metastore& metastore, const Exchange& exchange
   boost::json::array dropped;
   for (const store::DroppedRecord& each : page.records) {
     dropped.push_back({{"id", std::to_underlying(each.entry.id)},
-                       {"kind", FoldCase(catalog::Display(each.entry.kind))},
+                       {"kind", KindWord(each.entry.kind)},
                        {"namespace", ToJson(each.space)},
                        {"name", each.entry.name},
                        {"metadata-location", each.entry.metadata_location},

@@ -13,8 +13,6 @@ using catalog::EntryKind;
 using catalog::Importer;
 using catalog::Metastore;
 
-std::string KindWord(EntryKind kind) { return FoldCase(catalog::Display(kind)); }
-
 http::Response HeldReply(const std::vector<catalog::HeldEntry>& held) {
   boost::json::array imports;
   for (const auto& [record, name, dropped] : held) {

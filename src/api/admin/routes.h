@@ -3,6 +3,7 @@
 #include "access/audit_log.h"
 #include "access/groups.h"
 #include "access/identity/identity.h"
+#include "access/identity/single_sign_on.h"
 #include "api/door/route.h"
 #include "catalog/backend.h"
 #include "catalog/metastore.h"
@@ -11,7 +12,13 @@ namespace tarn::maintenance {
 class Service;
 }  // namespace tarn::maintenance
 
-// Tarn's own routes, under /admin/v1, which the command line calls.
+namespace tarn::operations {
+class Backups;
+class Checker;
+}  // namespace tarn::operations
+
+// Tarn's own routes, under /admin/v1, which the command line and the console call.
+// docs/openapi.yaml describes them.
 namespace tarn::api::admin {
 
 Routes CatalogRoutes(catalog::Registry& registry);
@@ -21,7 +28,15 @@ Routes UpkeepRoutes(maintenance::Service& upkeep);
 Routes CredentialRoutes(access::Identity& identity);
 Routes GroupRoutes(access::Groups& groups);
 Routes AuditRoutes(access::AuditLog& audit);
+Routes TimelineRoutes(catalog::Metastore& metastore);
+Routes CheckRoutes(const operations::Checker& checker);
+Route BackupRoute(operations::Backups& backups);
 Route ChangesRoute(const catalog::Backend& backend);
+Route SearchRoute(const catalog::Backend& backend);
+Route SessionRoute(std::string default_project, bool runs_jobs);
+
+// `required` says whether the server asks for tokens.
+Routes SignInRoutes(access::SingleSignOn& single_sign_on, bool required);
 
 // At /readyz.
 Route ReadinessRoute(store::Store& store);

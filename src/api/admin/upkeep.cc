@@ -14,17 +14,8 @@ Result<catalog::Call> UpkeepCall(const Service& upkeep, const Exchange& exchange
   return CallOf(upkeep.parts().backend().registry, exchange);
 }
 
-catalog::NamespaceName NamespaceIn(const Exchange& exchange) {
-  const std::vector<std::string_view> levels = Split(exchange.params["namespace"], '\x1f');
-  return {levels.begin(), levels.end()};
-}
-
-catalog::EntryName TableIn(const Exchange& exchange) {
-  return {.space = NamespaceIn(exchange), .name = std::string(exchange.params["table"])};
-}
-
 maintenance::PolicyPlace PlaceIn(const Exchange& exchange) {
-  if (exchange.params.Find("table")) return TableIn(exchange);
+  if (exchange.params.Find("table")) return EntryIn(exchange);
   if (exchange.params.Find("namespace")) return NamespaceIn(exchange);
   return {};
 }
@@ -32,7 +23,7 @@ maintenance::PolicyPlace PlaceIn(const Exchange& exchange) {
 Result<catalog::EntryPtr> LoadTableIn(Service& upkeep, const catalog::Call& call,
                                       const Exchange& exchange) {
   return upkeep.parts().metastore.entries().Load(call, catalog::EntryKind::kTable,
-                                                 TableIn(exchange));
+                                                 EntryIn(exchange));
 }
 
 boost::json::object NumbersJson(const Properties& numbers) {
@@ -83,13 +74,13 @@ Reply StartRun(Service& upkeep, const Exchange& exchange) {
   request.dry_run = TARN_TRY(fields.Or("dry-run", false));
   request.settings = TARN_TRY(ReadUpkeepSettings(fields));
   request.no_writers = TARN_TRY(fields.Or("no-writers", false));
-  return JsonReply(RunJson(TARN_TRY(upkeep.runs().Start(call, TableIn(exchange), request))));
+  return JsonReply(RunJson(TARN_TRY(upkeep.runs().Start(call, EntryIn(exchange), request))));
 }
 
 Reply ListRuns(Service& upkeep, const Exchange& exchange) {
   const catalog::Call call = TARN_TRY(UpkeepCall(upkeep, exchange));
   boost::json::array runs;
-  for (const maintenance::Run& run : TARN_TRY(upkeep.runs().History(call, TableIn(exchange)))) {
+  for (const maintenance::Run& run : TARN_TRY(upkeep.runs().History(call, EntryIn(exchange)))) {
     runs.push_back(RunJson(run));
   }
   return JsonReply({{"runs", std::move(runs)}});
@@ -98,13 +89,13 @@ Reply ListRuns(Service& upkeep, const Exchange& exchange) {
 Reply GetRun(Service& upkeep, const Exchange& exchange) {
   const catalog::Call call = TARN_TRY(UpkeepCall(upkeep, exchange));
   const std::int64_t id = TARN_TRY(ReadId(exchange, "run"));
-  return JsonReply(RunJson(TARN_TRY(upkeep.runs().History(call, TableIn(exchange), id)).front()));
+  return JsonReply(RunJson(TARN_TRY(upkeep.runs().History(call, EntryIn(exchange), id)).front()));
 }
 
 Reply CancelRun(Service& upkeep, const Exchange& exchange) {
   const catalog::Call call = TARN_TRY(UpkeepCall(upkeep, exchange));
   const std::int64_t id = TARN_TRY(ReadId(exchange, "run"));
-  return upkeep.runs().Cancel(call, TableIn(exchange), id).transform(NoContent);
+  return upkeep.runs().Cancel(call, EntryIn(exchange), id).transform(NoContent);
 }
 
 Reply GetHealth(Service& upkeep, const Exchange& exchange) {
@@ -119,7 +110,12 @@ Reply GetHealth(Service& upkeep, const Exchange& exchange) {
   for (const auto& [task, reason] : health.advice) {
     advice.push_back({{"task", task}, {"reason", reason}});
   }
+  boost::json::array sizes;
+  for (const auto& [bytes, files] : health.file_sizes) {
+    sizes.push_back({{"from-bytes", bytes}, {"files", files}});
+  }
   return JsonReply({{"figures", std::move(figures)},
+                    {"file-sizes", std::move(sizes)},
                     {"advice", std::move(advice)},
                     {"policy", PolicyJson(found)}});
 }
@@ -157,7 +153,7 @@ Reply RollBackTable(Service& upkeep, const Exchange& exchange) {
   std::variant<iceberg::SnapshotId, Timestamp> target = iceberg::SnapshotId{id.value_or(0)};
   if (time) target = FromMillis(*time);
   const maintenance::Rollback done =
-      TARN_TRY(maintenance::RollBack(upkeep.parts().metastore, call, TableIn(exchange), target));
+      TARN_TRY(maintenance::RollBack(upkeep.parts().metastore, call, EntryIn(exchange), target));
   boost::json::object reply{{"snapshot-id", std::to_underlying(done.to)}};
   if (done.from) reply["previous-snapshot-id"] = std::to_underlying(*done.from);
   return JsonReply(reply);

@@ -58,6 +58,9 @@ Operations JobOperations();
 Operations ResultOperations();
 Operations StreamingOperations();
 
+// tabledata.list with the schema, among Tarn's own routes.
+Route OwnRowsRoute(const Services& services);
+
 // From which bq learns the API each time it runs.
 boost::json::object Discovery(std::span<const Operation> operations, std::string_view origin);
 

@@ -4,6 +4,7 @@
 #include "api/bigquery/job_resource.h"
 #include "api/bigquery/job_settings.h"
 #include "api/bigquery/row_pages.h"
+#include "api/door/names.h"
 #include "base/crypto.h"
 #include "base/text.h"
 
@@ -130,6 +131,16 @@ Reply ListTableData(const Request& request) {
   return JsonReply(reply);
 }
 
+// For a table of any catalog and namespace, which BigQuery's names cannot all reach.
+Reply ListOwnRows(const Services& services, const Exchange& exchange) {
+  query::TablePageRequest table{.name = EntryIn(exchange)};
+  table.call = TARN_TRY(CallOf(services.registry, exchange));
+  const RowPageRequest page = TARN_TRY(ReadRowPage(exchange.request));
+  object reply;
+  TARN_TRY(WriteTablePage({services, exchange}, std::move(table), page, reply));
+  return JsonReply(reply);
+}
+
 // clang-format off
 constexpr auto kResultOperations = std::to_array<Operation>({
     {"jobs.query",           "POST", "projects/{project}/queries",       access::kJobsCreate, RunQuery},
@@ -143,5 +154,12 @@ constexpr auto kResultOperations = std::to_array<Operation>({
 }  // namespace
 
 Operations ResultOperations() { return kResultOperations; }
+
+Route OwnRowsRoute(const Services& services) {
+  return {.method = "GET",
+          .pattern = "/admin/v1/catalogs/{prefix}/namespaces/{namespace}/tables/{table}/rows",
+          .needs = access::kTablesGet,
+          .serve = std::bind_front(ListOwnRows, services)};
+}
 
 }  // namespace tarn::api::bq

@@ -27,6 +27,7 @@ Routes MakeRoutes(const Services& services) {
   }
   Routes routes = UploadRoutes(services);
   for (const Operation& operation : all) routes.push_back(RouteOf(operation, services));
+  routes.push_back(OwnRowsRoute(services));
   const auto describe = [all](const Exchange& exchange) -> Reply {
     return JsonReply(Discovery(all, exchange.request.Origin()));
   };

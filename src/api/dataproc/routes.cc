@@ -14,6 +14,16 @@ std::string Parameter(const Exchange& exchange, std::string_view name) {
   return exchange.request.Query(name).value_or("");
 }
 
+namespace {
+
+Reply ListRegions(jobs::Service& service, const Exchange& exchange) {
+  const std::vector<std::string> regions =
+      TARN_TRY(service.Regions(exchange.caller, std::string(exchange.params["project"])));
+  return JsonReply({{"regions", ToJson(regions)}});
+}
+
+}  // namespace
+
 Routes MakeRoutes(jobs::Service& service) {
   Routes routes;
   for (const Calls calls : {ClusterCalls(), RunCalls(), OperationCalls()}) {
@@ -29,6 +39,10 @@ Routes MakeRoutes(jobs::Service& service) {
                     .pattern = "/admin/v1/projects/{project}/clusters/{id}:openShell",
                     .needs = Audience::kAdministrator,
                     .serve = std::bind_front(OpenShell, std::ref(service))});
+  routes.push_back({.method = "GET",
+                    .pattern = "/admin/v1/projects/{project}/regions",
+                    .needs = access::kClustersList,
+                    .serve = std::bind_front(ListRegions, std::ref(service))});
   return routes;
 }
 

@@ -1,21 +1,11 @@
 #include <array>
 
+#include "api/door/names.h"
 #include "api/door/policy_verbs.h"
 #include "api/iam/operations.h"
-#include "base/text.h"
 
 namespace tarn::api::iam {
 namespace {
-
-Result<catalog::Call> CallOf(const Services& services, const Exchange& exchange) {
-  catalog::CatalogPtr catalog = TARN_TRY(services.registry.Find(exchange.params["prefix"]));
-  return catalog::Call{.catalog = std::move(catalog), .caller = exchange.caller};
-}
-
-catalog::NamespaceName NamespaceOf(const Exchange& exchange) {
-  const std::vector<std::string_view> levels = Split(exchange.params["namespace"], '\x1f');
-  return {levels.begin(), levels.end()};
-}
 
 template <PolicyVerb verb>
 Reply OnProject(const Services& services, const Exchange& exchange) {
@@ -25,18 +15,17 @@ Reply OnProject(const Services& services, const Exchange& exchange) {
 
 template <PolicyVerb verb>
 Reply OnNamespace(const Services& services, const Exchange& exchange) {
-  const catalog::Call call = TARN_TRY(CallOf(services, exchange));
+  const catalog::Call call = TARN_TRY(CallOf(services.registry, exchange));
   return verb(services.policies, exchange,
-              services.metastore.LocatePolicy(call, NamespaceOf(exchange)));
+              services.metastore.LocatePolicy(call, NamespaceIn(exchange)));
 }
 
 template <PolicyVerb verb>
 Reply OnEntry(const Services& services, const Exchange& exchange) {
-  const catalog::Call call = TARN_TRY(CallOf(services, exchange));
+  const catalog::Call call = TARN_TRY(CallOf(services.registry, exchange));
   const std::optional<std::string_view> table = exchange.params.Find("table");
   const auto kind = table ? catalog::EntryKind::kTable : catalog::EntryKind::kView;
-  const catalog::EntryName name{.space = NamespaceOf(exchange),
-                                .name = std::string(table ? *table : exchange.params["view"])};
+  const catalog::EntryName name = EntryIn(exchange, table ? "table" : "view");
   return verb(services.policies, exchange, services.metastore.LocatePolicy(call, kind, name));
 }
 

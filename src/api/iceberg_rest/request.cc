@@ -42,12 +42,6 @@ Result<catalog::Call> ReadCall(const catalog::Registry& registry, const Exchange
   return call;
 }
 
-catalog::NamespaceName SplitNamespace(std::string_view joined) {
-  if (joined.empty()) return {};
-  const std::vector<std::string_view> levels = Split(joined, '\x1f');
-  return {levels.begin(), levels.end()};
-}
-
 Result<catalog::EntryName> ReadIdentifier(JsonObject parent, std::string_view key) {
   const JsonObject identifier = TARN_TRY(parent.Required<JsonObject>(key));
   catalog::EntryName name;

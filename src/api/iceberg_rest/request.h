@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "api/door/route.h"
+#include "api/door/names.h"
 #include "base/json/object.h"
 #include "catalog/metastore.h"
 #include "scan/planner.h"
@@ -33,9 +33,6 @@ struct Request {
 };
 
 Result<catalog::Call> ReadCall(const catalog::Registry& registry, const Exchange& exchange);
-
-// Levels joined by the unit separator, as paths and queries have them.
-catalog::NamespaceName SplitNamespace(std::string_view joined);
 
 // The TableIdentifier under `key`.
 Result<catalog::EntryName> ReadIdentifier(JsonObject parent, std::string_view key);

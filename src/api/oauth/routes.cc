@@ -43,6 +43,11 @@ Result<AccessToken> TokenExchange(Identity& identity, const http::Request& /*req
   return identity.GrantForToken(token, client);
 }
 
+Result<AccessToken> SignInLink(Identity& identity, const http::Request& /*request*/,
+                               const TokenRequest& form) {
+  return identity.GrantForLink(TARN_TRY(form.Required("code")));
+}
+
 struct Grant {
   std::string_view type;
   std::string_view denial;  // OAuth's code for a credential that is refused.
@@ -53,6 +58,7 @@ constexpr std::array kGrants = {
     Grant{"urn:ietf:params:oauth:grant-type:jwt-bearer", "invalid_grant", JwtBearer},
     Grant{"client_credentials", "invalid_client", ClientCredentials},
     Grant{"urn:ietf:params:oauth:grant-type:token-exchange", "invalid_grant", TokenExchange},
+    Grant{"urn:tarn:grant-type:link", "invalid_grant", SignInLink},
 };
 
 http::Response OAuthError(int status, std::string_view code, std::string_view description) {
@@ -85,7 +91,7 @@ class Endpoint {
     const auto* grant = std::ranges::find(kGrants, type, &Grant::type);
     if (grant == kGrants.end()) {
       return OAuthError(400, "unsupported_grant_type",
-                        "The grants are client_credentials, jwt-bearer and token-exchange");
+                        "The grants are client_credentials, jwt-bearer, token-exchange and link");
     }
     const Result<AccessToken> token = grant->run(identity_, request, form);
     if (!FailedWith(token, ErrorCode::kUnauthenticated)) return token.transform(TokenReply);

@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "api/application.h"
+#include "cli/main/standard_streams.h"
 #include "cli/program.h"
 
 namespace tarn::cli {
@@ -29,14 +30,8 @@ Result<std::unique_ptr<http::Service>> OpenService(const ServeConfig& config,
                                .oidc_providers = config.oidc_providers,
                                .query = config.query,
                                .jobs = config.jobs,
-                               .home = ProgramHome()});
-}
-
-auto PrinterTo(std::FILE* stream) {
-  return [stream](std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
-  };
+                               .home = ProgramHome(),
+                               .console = api::console::BuiltPages()});
 }
 
 }  // namespace
@@ -44,10 +39,9 @@ auto PrinterTo(std::FILE* stream) {
 
 int main(int argc, char** argv) {
   using namespace tarn::cli;
-  const Wiring wiring{
-      .open_service = OpenService, .print = PrinterTo(stdout), .print_error = PrinterTo(stderr)};
+  const Wiring wiring{.open_service = OpenService, .streams = StandardStreams()};
   const int exit_code = RunProgram({argv + 1, argv + argc}, wiring);
   if (exit_code != 0 || std::ferror(stdout) == 0) return exit_code;
-  wiring.print_error("tarn: Cannot write to standard output\n");
+  wiring.streams.print_error("tarn: Cannot write to standard output\n");
   return kExitFailure;
 }

@@ -16,4 +16,10 @@ struct QueryOptions {
   std::chrono::milliseconds timeout = std::chrono::hours(1);
 };
 
+// `home` holds the program's bin and libexec folders.
+inline std::filesystem::path PythonOf(const QueryOptions& options,
+                                      const std::filesystem::path& home) {
+  return options.python.empty() ? home / "libexec/tarn/python" : options.python;
+}
+
 }  // namespace tarn::query

@@ -17,8 +17,7 @@ class Service {
   Service(const catalog::Backend& backend, scan::Planner& planner, const QueryOptions& options,
           const std::filesystem::path& home, std::filesystem::path folder)
       : engine_({.worker = home / "bin/tarn-worker", .memory_bytes = options.memory_bytes}),
-        translators_(options.python.empty() ? home / "libexec/tarn/python" : options.python,
-                     home / "libexec/tarn/translator/translate.py"),
+        translators_(PythonOf(options, home), home / "libexec/tarn/translator/translate.py"),
         insert_ids_(backend.clock),
         parts_{.backend = backend, .planner = planner, .engine = engine_, .layouts = &layouts_},
         jobs_(parts_, options, folder),

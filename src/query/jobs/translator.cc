@@ -50,6 +50,21 @@ Result<Status> Talk(Child& translator, boost::json::object message,
 
 }  // namespace
 
+// Without this check, a missing package would show only as a process that ended.
+Status CheckPython(const std::filesystem::path& python) {
+  const auto probe = Child::Spawn(
+      {.program = python,
+       .arguments = {"-I", "-c",
+                     "import importlib.util as u; print(bool(u.find_spec('sqlglot')))"}});
+  if (!probe || (*probe)->ReadLine(kKiB) != "True") {
+    return Fail(ErrorCode::kUnsupported,
+                "SQL needs Python 3.11 or later with the package sqlglot, and {} {}. The server's "
+                "--python names another",
+                python.native(), probe ? "lacks that package" : "cannot be run");
+  }
+  return {};
+}
+
 Status Translators::Converse(const boost::json::object& start, const Answer& answer,
                              const std::stop_token& stop) {
   std::unique_ptr<Child> translator = TARN_TRY(Take());
@@ -71,17 +86,7 @@ Result<std::unique_ptr<Child>> Translators::Take() {
       return translator;
     }
   }
-  // Without this check, a missing package would show only as a process that ended.
-  const auto probe = Child::Spawn(
-      {.program = python_,
-       .arguments = {"-I", "-c",
-                     "import importlib.util as u; print(bool(u.find_spec('sqlglot')))"}});
-  if (!probe || (*probe)->ReadLine(kKiB) != "True") {
-    return Fail(ErrorCode::kUnsupported,
-                "SQL needs Python 3.11 or later with the package sqlglot, and {} {}. The server's "
-                "--python names another",
-                python_.native(), probe ? "lacks that package" : "cannot be run");
-  }
+  TARN_TRY(CheckPython(python_));
   return Child::Spawn({.program = python_, .arguments = {"-E", "-s", script_}});
 }
 

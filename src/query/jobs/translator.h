@@ -13,6 +13,9 @@
 
 namespace tarn::query {
 
+// Fails with kUnsupported, and says what is missing, unless `python` can run the translator.
+Status CheckPython(const std::filesystem::path& python);
+
 // The Python processes that translate GoogleSQL, one for each job that runs. They start when they
 // are first needed, and are used again. docs/translator.md has the protocol. Thread-safe.
 class Translators {

@@ -36,9 +36,9 @@ constexpr const char* kSessionSettings =
 using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 template <class T>
-T FromBigEndian(const char* bytes) {
+T FromBigEndian(std::string_view bytes) {
   T number = 0;
-  std::memcpy(&number, bytes, sizeof number);
+  std::memcpy(&number, bytes.data(), sizeof number);
   return std::byteswap(number);
 }
 
@@ -49,8 +49,8 @@ class AnswerRow final : public Row {
   bool IsNull(int column) const override { return PQgetisnull(answer_, row_, column) != 0; }
   std::int64_t Integer(int column) const override {
     const std::string_view bytes = Bytes(column);
-    if (bytes.size() == sizeof(std::int32_t)) return FromBigEndian<std::int32_t>(bytes.data());
-    return bytes.size() == sizeof(std::int64_t) ? FromBigEndian<std::int64_t>(bytes.data()) : 0;
+    if (bytes.size() == sizeof(std::int32_t)) return FromBigEndian<std::int32_t>(bytes);
+    return bytes.size() == sizeof(std::int64_t) ? FromBigEndian<std::int64_t>(bytes) : 0;
   }
   std::string Text(int column) const override { return std::string(Bytes(column)); }
 

@@ -73,6 +73,9 @@ DATAPROC = {
         lambda d: id_of(d.get(d.submit_batch(FOREVER))["operation"]),
     ),
     f"DELETE {PLACE}/operations/{{id}}": case("operations.delete", ended_operation),
+    "GET /admin/v1/projects/{project}/regions": Case(
+        [("dataproc.clusters.list", "dataproc.jobs.list", "dataproc.batches.list")]
+    ),
     "POST /admin/v1/projects/{project}/clusters/{id}:openShell": Case(
         ADMINISTRATOR, lambda stage: {"id": standing(stage.dataproc)}
     ),

@@ -128,6 +128,11 @@ class Stage:
         file.write_text(json.dumps(entry.metadata() | {"location": f"file://{folder}"}))
         return {"name": fresh("r"), "metadata-location": f"file://{file}"}
 
+    def new_import(self):
+        table = {"kind": "table", "namespace": ["shop"]} | self.registration(self.table)
+        ok(self.project.admin.post(f"/admin/v1/catalogs/{self.project.id}/imports", table))
+        return {"body": {"all": True}}
+
     def new_plan(self):
         return ok(self.shop.post("tables/t/plan", {}))["plan-id"]
 
@@ -373,6 +378,20 @@ MEMBER = "/admin/v1/groups/{group}/members/{member}"
 IMPORTS = "/admin/v1/catalogs/{prefix}/imports"
 ADMIN = {
     "POST /admin/v1/tokens": Case(ADMINISTRATOR, sending({})),
+    "POST /admin/v1/links": Case(ADMINISTRATOR, sending({})),
+    "POST /admin/v1/backups": Case(ADMINISTRATOR),
+    "GET /admin/v1/check": Case(ADMINISTRATOR),
+    "GET /admin/v1/catalogs/{prefix}/check": Case(ADMINISTRATOR),
+    "GET /admin/v1/catalogs/{prefix}/search": Case(SIGNED_IN),
+    "GET /admin/v1/session": Case(SIGNED_IN),
+    "GET /admin/v1/sign-in": Case(PUBLIC),
+    # The stage has no identity provider.
+    "POST /admin/v1/sign-in/begin": Case(PUBLIC, sending({}), (400,)),
+    "POST /admin/v1/sign-in/finish": Case(PUBLIC, sending({}), (400,)),
+    "GET /": Case(PUBLIC),
+    "GET /console": Case(PUBLIC),
+    "GET /console/": Case(PUBLIC),
+    "GET /console/{path...}": Case(PUBLIC, lambda _: {"path": "p/any"}),
     "POST /admin/v1/signing-keys:rotate": Case(ADMINISTRATOR, sending({})),
     "GET /admin/v1/groups": Case(ADMINISTRATOR),
     f"PUT {MEMBER}": Case(ADMINISTRATOR),
@@ -397,11 +416,13 @@ ADMIN = {
         ADMINISTRATOR, lambda s: {"name": s.new_catalog()}
     ),
     f"GET {IMPORTS}": Case(ADMINISTRATOR),
-    f"POST {IMPORTS}": Case(ADMINISTRATOR, sending({"kind": "namespace", "namespace": ["shop"]})),
+    f"POST {IMPORTS}": Case(
+        ADMINISTRATOR, lambda _: {"body": {"kind": "namespace", "namespace": [fresh("n")]}}
+    ),
     f"POST {IMPORTS}/search": Case(
         ADMINISTRATOR, lambda s: {"body": {"location": s.table.metadata()["location"]}}
     ),
-    f"POST {IMPORTS}/hand-over": Case(ADMINISTRATOR, sending({"all": True})),
+    f"POST {IMPORTS}/hand-over": Case(ADMINISTRATOR, Stage.new_import),
     f"POST {OWN_PROJECT}/accounts/{{email}}/secrets": Case(
         only("iam.serviceAccountKeys.create"), sending({})
     ),
@@ -419,6 +440,9 @@ UPKEEP = {
     ),
     f"DELETE {DROPPED}/{{dropped}}": Case(catalog("tables.delete"), Stage.new_dropped),
     f"GET {OWN_TABLE}/health": Case(SCAN),
+    f"GET {OWN_TABLE}/outline": READ_ENTRY,
+    f"GET {OWN_TABLE}/snapshots": READ_ENTRY,
+    f"GET {OWN_TABLE}/rows": Case(SCAN),
     f"POST {OWN_TABLE}/rollback": Case(
         catalog("tables.get", "tables.updateData"), Stage.new_snapshot
     ),
@@ -487,9 +511,6 @@ STORAGE = {
 }
 
 
-OWN_SPACE = "/admin/v1/catalogs/{prefix}/namespaces/{namespace}"
-
-
 def policy_cases(base, family, resource):
     return {
         f"POST {base}getIamPolicy": Case(catalog(f"{family}.getIamPolicy")),
@@ -511,7 +532,7 @@ CASES = (
     | DATAPROC
     | policy_cases(DATASET + ":", "namespaces", lambda s: s.shop)
     | policy_cases(TABLE + ":", "tables", lambda s: s.table)
-    | policy_cases(OWN_SPACE + "/", "namespaces", lambda s: s.shop)
-    | policy_cases(OWN_SPACE + "/tables/{table}/", "tables", lambda s: s.table)
-    | policy_cases(OWN_SPACE + "/views/{view}/", "tables", lambda s: s.view)
+    | policy_cases(OWN_NAMESPACE + "/", "namespaces", lambda s: s.shop)
+    | policy_cases(OWN_NAMESPACE + "/tables/{table}/", "tables", lambda s: s.table)
+    | policy_cases(OWN_NAMESPACE + "/views/{view}/", "tables", lambda s: s.view)
 )

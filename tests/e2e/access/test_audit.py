@@ -24,10 +24,15 @@ UNCHANGING = (
     "/plan",
     "/plan/{plan-id}",
     "/tasks",
+    "/sign",
+    "/sign-in/begin",
+    "/sign-in/finish",
+    "/imports/search",
 )
 
-# The log has buckets but not their objects, and has a load only once its file is whole.
-UNLOGGED = ("/b/{bucket}/o", "/batch/storage/", "/upload/bigquery/")
+# The log has buckets but not their objects, a load only once its file is whole, and the stopping of
+# a run only if it had not ended.
+UNLOGGED = ("/b/{bucket}/o", "/batch/storage/", "/upload/bigquery/", "/runs/{run}")
 
 
 @pytest.fixture
@@ -55,7 +60,7 @@ def test_every_route_that_changes_something_is_logged_before_it_answers(stage):
             continue
         request = CASES[route].prepare(stage)
         news()
-        ok(stage.send(admin, route, request))
+        assert stage.send(admin, route, request).ok, route
         if {(e["principal"], e["outcome"]) for e in news()} != {("admin@tarn.internal", "ok")}:
             unlogged.append(route)
     assert unlogged == []

@@ -133,6 +133,6 @@ def test_a_bad_token_opens_only_public_routes(stage, attempt, make_token):
     caller = Caller(stage.project.server, make_token(stage.project))
 
     def expected(route, reply):
-        return reply.status_code == (200 if CASES[route].needs == PUBLIC else 401)
+        return succeeded(route, reply) if CASES[route].needs == PUBLIC else reply.status_code == 401
 
     assert faults(attempt, caller, expected) == {}

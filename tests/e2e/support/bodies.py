@@ -87,6 +87,16 @@ def append(metadata, snapshot_id, branch="main", **members):
     )
 
 
+def history(metadata, snapshot_ids):
+    """One commit that gives an empty table these snapshots, each the child of the one before."""
+    parents = [None, *snapshot_ids]
+    added = [
+        update("add-snapshot", snapshot=snapshot(metadata, own, parents[i], sequence_number=i + 1))
+        for i, own in enumerate(snapshot_ids)
+    ]
+    return commit(*added, set_ref("main", snapshot_ids[-1]))
+
+
 def finish_staged(metadata, *further_updates):
     """The commit that turns staged metadata into a table."""
     return commit(

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "cli/certificate_keeper.h"
-#include "cli/data_dir.h"
+#include "cli/server/certificate_keeper.h"
+#include "cli/server/data_dir.h"
 #include "support/fake_clock.h"
 #include "support/files.h"
 #include "support/matchers.h"

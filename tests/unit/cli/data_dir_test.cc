@@ -1,4 +1,4 @@
-#include "cli/data_dir.h"
+#include "cli/server/data_dir.h"
 
 #include <gmock/gmock.h>
 

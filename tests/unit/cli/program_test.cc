@@ -30,8 +30,8 @@ struct Outcome {
 Outcome Tarn(const std::vector<std::string>& arguments) {
   Outcome outcome{};
   outcome.exit_code =
-      RunProgram(arguments, {.print = [&](auto text) { outcome.out += text; },
-                             .print_error = [&](auto text) { outcome.err += text; }});
+      RunProgram(arguments, {.streams = {.print = [&](auto text) { outcome.out += text; },
+                                         .print_error = [&](auto text) { outcome.err += text; }}});
   return outcome;
 }
 
@@ -113,8 +113,9 @@ class Program : public testing::Test {
         return std::make_unique<ScriptedService>(script_, server.secret);
       };
       const auto print = [this](std::string_view text) { printed_.set_value(std::string(text)); };
-      exit_code_ = RunProgram({"serve", "--data", data_, "--listen=127.0.0.1:0", "--project=home"},
-                              {.open_service = open, .print = print, .print_error = print});
+      exit_code_ =
+          RunProgram({"serve", "--data", data_, "--listen=127.0.0.1:0", "--project=home"},
+                     {.open_service = open, .streams = {.print = print, .print_error = print}});
     });
     welcome_ = printed_.get_future().get();
   }

@@ -1,10 +1,10 @@
-#include "cli/settings.h"
+#include "cli/settings/settings.h"
 
 #include <gmock/gmock.h>
 
-#include "cli/command_line.h"
+#include "cli/grammar/command_line.h"
 #include "cli/scoped_variable.h"
-#include "cli/values.h"
+#include "cli/settings/values.h"
 #include "support/files.h"
 #include "support/matchers.h"
 

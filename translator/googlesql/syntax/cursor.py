@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from googlesql.errors import SqlError
+from googlesql.errors import SqlError, position
+from googlesql.syntax.nodes import Node, place_of
 from googlesql.syntax.tokens import Token, tokenize, unescape
 
 MAX_TEXT_LENGTH = 1 << 20
@@ -25,10 +26,13 @@ _PAIRS = frozenset(["<=", ">=", "<>", "!=", "<<", ">>", "||", "=>", "->", "@@", 
 _PATH_PIECE = re.compile(r"[\w.$*-]+", re.ASCII)
 
 T = TypeVar("T")
+N = TypeVar("N", bound=Node)
 
 
 class Cursor:
-    def __init__(self, sql: str) -> None:
+    """Only in the job's own text are nodes given places: nobody is looking at a view's."""
+
+    def __init__(self, sql: str, is_own: bool = False) -> None:
         if len(sql) > MAX_TEXT_LENGTH:
             raise SqlError(f"The query is too large: the limit is {MAX_TEXT_LENGTH} characters")
         self.sql = sql
@@ -36,6 +40,7 @@ class Cursor:
         self.index = 0
         self.positional_parameters = 0
         self._depth = 0
+        self._is_own = is_own
 
     @property
     def token(self) -> Token:
@@ -135,6 +140,11 @@ class Cursor:
         """Items between commas, in parentheses."""
         return self.enclosed(lambda: [] if empty_too and self.at(")") else self.commas(item))
 
+    def placed(self, first: Token, node: N) -> N:
+        if self._is_own and place_of(node) is None:
+            node.place = first.start
+        return node
+
     def text_since(self, index: int) -> str:
         return self.sql[self.tokens[index].start : self.tokens[self.index - 1].end]
 
@@ -149,10 +159,7 @@ class Cursor:
             self._depth -= 1
 
     def error(self, message: str) -> SqlError:
-        start = self.token.start
-        line = self.sql.count("\n", 0, start) + 1
-        column = start - self.sql.rfind("\n", 0, start)
-        return SqlError(f"Syntax error: {message} at [{line}:{column}]")
+        return SqlError(f"Syntax error: {message} {position(self.sql, self.token.start)}")
 
     def unexpected(self, wanted: str = "") -> SqlError:
         found = "end of script" if self.token.kind == "end" else f'"{self.token.text[:50]}"'

@@ -13,8 +13,16 @@ from googlesql.types import Type
 class Node:
     """Every subclass is a dataclass."""
 
+    # Where it starts in the job's text. As a slot it stays out of vars(), which are its meaning.
+    __slots__ = ("place",)
+    place: int
+
     def __init_subclass__(cls) -> None:
         dataclass(eq=False, repr=False)(cls)
+
+
+def place_of(node: Node) -> int | None:
+    return getattr(node, "place", None)
 
 
 def children(node: Node) -> Iterator[Node]:

@@ -54,7 +54,7 @@ def _conjunction(cursor: Cursor) -> Node:
 
 def _negation(cursor: Cursor) -> Node:
     if not cursor.accept("NOT"):
-        return _comparison(cursor)
+        return cursor.placed(cursor.token, _comparison(cursor))
     with cursor.nested():
         return _operation("NOT", "$not", _negation(cursor))
 
@@ -115,11 +115,12 @@ def _quantified_like(cursor: Cursor, left: Node, quantifier: str, negated: bool)
 
 def arithmetic(cursor: Cursor, above: int = 0) -> Node:
     """An expression of the operators that bind more tightly than comparisons."""
-    left = _unary(cursor)
+    first = cursor.token
+    left = cursor.placed(first, _unary(cursor))
     while (symbol := cursor.symbol()) in _BINARY and _BINARY[symbol][0] > above:
         level, name = _BINARY[symbol]
         cursor.accept_symbol(symbol)
-        left = _operation(symbol, name, left, arithmetic(cursor, level))
+        left = cursor.placed(first, _operation(symbol, name, left, arithmetic(cursor, level)))
     return left
 
 

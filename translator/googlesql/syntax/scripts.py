@@ -32,10 +32,10 @@ _REFUSED = {
 }
 
 
-def parse_script(sql: str) -> list[Node]:
+def parse_script(sql: str, is_own: bool = False) -> list[Node]:
     if sql.lstrip().lower().startswith("#legacysql"):
         raise unsupported("legacy SQL")
-    cursor = Cursor(sql)
+    cursor = Cursor(sql, is_own)
     statements = _statements(cursor)
     if not cursor.at_end() or not statements:
         raise cursor.unexpected()

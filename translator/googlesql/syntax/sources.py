@@ -61,7 +61,7 @@ def _join_kind(cursor: Cursor) -> str:
 def source(cursor: Cursor) -> Node:
     """One item of FROM."""
     with cursor.nested():
-        node = _primary(cursor)
+        node = cursor.placed(cursor.token, _primary(cursor))
     while True:
         if cursor.accept("PIVOT", "("):
             node = _pivot(cursor, node)

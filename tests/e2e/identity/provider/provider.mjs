@@ -24,6 +24,11 @@ function configuration(keys) {
   const { alg } = keys[0];
   const client = (id, more) => ({ client_id: id, client_secret: "secret", ...more });
   const forPeople = { redirect_uris: ["http://127.0.0.1/back"] };
+  // A native client's address on loopback may have any port.
+  const forConsole = {
+    application_type: "native",
+    redirect_uris: ["http://127.0.0.1/console/signed-in"],
+  };
   return {
     jwks: { keys },
     enabledJWA: { idTokenSigningAlgValues: [alg] },
@@ -31,6 +36,8 @@ function configuration(keys) {
     clients: [
       client("tarn", forPeople),
       client("wiki", forPeople),
+      client("secret-console", forConsole),
+      { client_id: "console", token_endpoint_auth_method: "none", ...forConsole },
       client("Nightly-Job", { grant_types: ["client_credentials"], response_types: [] }),
     ],
     claims: { openid: ["sub", "email", "email_verified", "groups"] },

@@ -1,0 +1,3 @@
+import { storedSignal } from "../signal.ts";
+
+export const token = storedSignal("tarn.token");

@@ -1,0 +1,1 @@
+tarn_library(console_door PUBLIC tarn_door)

@@ -1,0 +1,1 @@
+tarn_library(operations PUBLIC tarn_catalog tarn_clouds PRIVATE tarn_sqlite tarn_store_transfer)
