@@ -13,6 +13,10 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0, // The content security policy allows no data: URL.
     modulePreload: { polyfill: false },
+    rolldownOptions: {
+      // React's libraries say "use client", which matters only to servers that render.
+      onLog: (level, log, report) => log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log),
+    },
     license: { fileName: "licences.md" },
   },
   server: { proxy: Object.fromEntries(routes.map((route) => [route, server])) },

@@ -62,14 +62,15 @@ def copy_own_files(top: Path) -> None:
 
 
 def copy_python(top: Path) -> set[Path]:
-    """Python looks for its library from the folder above its program. Returns files of each part."""
+    """Python looks for its library from the folder above its program. Returns a file of each."""
     program, library = ENVIRONMENT / "bin" / PYTHON, ENVIRONMENT / "lib" / PYTHON
     shutil.copy(program, top / "libexec")
     (top / "libexec/tarn/python").symlink_to(f"../{PYTHON}")
     shutil.copytree(library, top / "lib" / PYTHON, ignore=UNUSED_PYTHON)
     sqlglot = "site-packages/sqlglot"
     shutil.copytree(library / sqlglot, top / "lib" / PYTHON / sqlglot, ignore=NO_BYTECODE)
-    return {program, library / sqlglot / "__init__.py"}
+    shutil.copytree(ENVIRONMENT / "share/zoneinfo", top / "share/zoneinfo")
+    return {program, library / sqlglot / "__init__.py", ENVIRONMENT / "share/zoneinfo/UTC"}
 
 
 def copy_libraries(top: Path) -> set[Path]:
@@ -103,8 +104,8 @@ def relocate(top: Path) -> None:
 
 def compile_python(top: Path) -> None:
     """The package may be unpacked where Python cannot write."""
-    command = [top / "libexec/tarn/python", "-I", "-B", "-m", "compileall", "-q", "-j0", "-s", top]
-    output_of(*command, "--invalidation-mode=checked-hash", top / "lib" / PYTHON, top / "libexec")
+    flags = ["-I", "-B", "-m", "compileall", "-q", "-j0", "--invalidation-mode=checked-hash"]
+    output_of(top / "libexec/tarn/python", *flags, "-s", top, top / "lib" / PYTHON, top / "libexec")
 
 
 def packages_of(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
@@ -121,7 +122,7 @@ def copy_licences(top: Path, files: Iterable[Path]) -> None:
     shutil.copy(BUILD / "console/dist/licences.md", folder / "console.md")
     lines = [
         "# Third-party software\n",
-        "These are conda-forge's builds, whose recipes name their sources. Each one's licence is in",
+        "These are conda-forge's builds, whose recipes name their sources. Each licence is in",
         "the folder of its name. `console.md` has those of the console's packages.\n",
         "| Package | Version | Build | Licence |\n|---|---|---|---|",
     ]
@@ -152,8 +153,9 @@ def main() -> None:
     relocate(top)
     compile_python(top)
     archive = OUT / f"{top.name}.tar.gz"
-    with tarfile.open(archive, "w:gz", compresslevel=6) as tar:
+    with tarfile.open(OUT / "draft", "w:gz", compresslevel=6) as tar:
         tar.add(top, top.name, filter=as_anyones)
+    (OUT / "draft").rename(archive)
     shutil.rmtree(top)
     print(archive)
 

@@ -107,6 +107,14 @@ Result<Role> CustomRoles::Update(const Principal& caller, std::string_view proje
   return Change(caller, project, id, kRolesUpdate, "role.update", update);
 }
 
+Result<Role> CustomRoles::Patch(const Principal& caller, std::string_view project,
+                                std::string_view id,
+                                const std::function<Result<Role>(Role)>& edit) {
+  // Otherwise a refusal would name only the right to read the role.
+  TARN_TRY(authorizer_.RequireOnProject(caller, kRolesUpdate, project));
+  return Update(caller, project, id, TARN_TRY(Get(caller, project, id).and_then(edit)));
+}
+
 Result<Role> CustomRoles::Get(const Principal& caller, std::string_view project,
                               std::string_view id) const {
   TARN_TRY(authorizer_.RequireOnProject(caller, kRolesGet, project));

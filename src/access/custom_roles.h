@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,10 @@ class CustomRoles {
                       const Role& role);
   Result<Role> Update(const Principal& caller, std::string_view project, std::string_view id,
                       const Role& role);
+
+  // Updates it to what `edit` makes of it. Also needs the right to get it.
+  Result<Role> Patch(const Principal& caller, std::string_view project, std::string_view id,
+                     const std::function<Result<Role>(Role)>& edit);
 
   Result<Role> Get(const Principal& caller, std::string_view project, std::string_view id) const;
   Result<std::vector<Role>> List(const Principal& caller, std::string_view project) const;

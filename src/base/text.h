@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tarn {
@@ -29,6 +30,13 @@ bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b);
 std::string_view Trimmed(std::string_view text);
 
 std::string_view WithoutByteOrderMark(std::string_view text);
+
+// The text before and after the first `separator`; without one, all of it is before.
+inline std::pair<std::string_view, std::string_view> Cut(std::string_view text, char separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
 
 // Keeps empty parts, so empty text gives one.
 std::vector<std::string_view> Split(std::string_view text, char separator);

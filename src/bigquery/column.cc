@@ -129,10 +129,6 @@ Result<iceberg::Type> ScalarOrStructOf(const Column& column, iceberg::FieldId& l
   return record;
 }
 
-iceberg::FieldId NextFieldId(iceberg::FieldId& last_id) {
-  return last_id = iceberg::FieldId{std::to_underlying(last_id) + 1};
-}
-
 }  // namespace
 
 std::string_view ToString(Type type) { return kTypeNames.at(std::to_underlying(type)); }

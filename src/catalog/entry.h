@@ -28,6 +28,11 @@ struct Entry {
   std::size_t Bytes() const;
 };
 
+// Of an entry that is a table.
+inline const iceberg::TableMetadata& TableOf(const Entry& entry) {
+  return std::get<iceberg::TableMetadata>(entry.metadata);
+}
+
 using EntryPtr = std::shared_ptr<const Entry>;
 
 }  // namespace tarn::catalog

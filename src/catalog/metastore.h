@@ -43,7 +43,7 @@ class Metastore {
   Dropped& dropped() { return dropped_; }
   Importer& importer() { return importer_; }
   Borrowings& borrowings() { return borrowings_; }
-  Janitor& janitor() { return janitor_; }
+  Janitor& janitor() { return janitor_; }  // For tests, which do not wait for its turn.
 
   // How access::Policies finds a namespace, table or view. Without a kind, it finds either.
   access::Policies::Locate LocatePolicy(Call call, NamespaceName name) const;

@@ -20,12 +20,14 @@ class Searcher {
       : backend_(backend), tx_(tx), call_(call), limit_(limit) {
     const std::size_t dot = text.rfind('.');
     if (dot != std::string_view::npos) above_ = FoldCase(text.substr(0, dot));
-    part_ = text.substr(dot + 1);
+    part_ = FoldCase(text.substr(dot + 1));
   }
 
   Result<Matches> Run() && {
-    TARN_TRY(Collect(store::SearchNamespaces));
-    TARN_TRY(Collect(store::SearchEntries));
+    for (const bool is_whole : {true, false}) {
+      TARN_TRY(Collect(store::SearchNamespaces, is_whole));
+      TARN_TRY(Collect(store::SearchEntries, is_whole));
+    }
     std::ranges::sort(matches_.found, {}, [](const Match& match) {
       return std::tie(match.name.space, match.name.name);
     });
@@ -34,12 +36,16 @@ class Searcher {
 
  private:
   template <class Fetch>
-  Status Collect(const Fetch& fetch) {
-    store::NameQuery query{
-        .catalog = call_.catalog->id, .part = part_, .limit = kCandidatesPerFetch};
+  Status Collect(const Fetch& fetch, bool is_whole) {
+    store::NameQuery query{.catalog = call_.catalog->id,
+                           .part = part_,
+                           .is_whole = is_whole,
+                           .limit = kCandidatesPerFetch};
     while (!matches_.more) {
       const auto rows = TARN_TRY(fetch(tx_, query));
-      for (const auto& row : rows) TARN_TRY(Consider(row));
+      for (const auto& row : rows) {
+        if (is_whole || FoldCase(row.name) != part_) TARN_TRY(Consider(row));
+      }
       if (std::ssize(rows) < query.limit) break;
       query.after = std::to_underlying(rows.back().id);
     }

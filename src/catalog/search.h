@@ -25,7 +25,8 @@ struct Matches {
 
 // The namespaces, tables and views that the caller may see, and whose own names contain `text` in
 // any letter case. In `shop.sal`, what is before the last dot must end the name of the namespace
-// above. A name with a dot of its own is found by any part without one.
+// above. A name with a dot of its own is found by any part without one. Whole names are the
+// last to be left out.
 Result<Matches> Search(const Backend& backend, const Call& call, std::string_view text,
                        std::size_t limit);
 

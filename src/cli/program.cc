@@ -1,5 +1,7 @@
 #include "cli/program.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "cli/grammar/command_line.h"
 #include "cli/server/serve.h"
@@ -117,7 +119,7 @@ class Dispatch {
 int RunProgram(const std::vector<std::string>& arguments, const Wiring& wiring) {
   const Result<Invocation> invocation = ParseCommandLine(arguments);
   if (invocation) return std::visit(Dispatch(*invocation, wiring), invocation->command);
-  Terminal(wiring.streams, /*json=*/false).Complain(invocation.error());
+  Terminal(wiring.streams, std::ranges::contains(arguments, "--json")).Complain(invocation.error());
   return kExitUsage;
 }
 

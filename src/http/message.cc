@@ -10,13 +10,6 @@
 namespace tarn::http {
 namespace {
 
-// The text before and after the first `separator`; without one, all of it is before.
-std::pair<std::string_view, std::string_view> Cut(std::string_view text, char separator) {
-  const std::size_t at = text.find(separator);
-  if (at == std::string_view::npos) return {text, {}};
-  return {text.substr(0, at), text.substr(at + 1)};
-}
-
 // A weight of zero, such as `q=0.0`, rules a coding out.
 bool IsRuledOut(std::string_view parameter) {
   const std::string_view weight = Trimmed(Cut(parameter, '=').second);

@@ -17,6 +17,11 @@ enum class ViewVersionId : std::int32_t {};
 template <class Id>
 constexpr Id kLastAdded{-1};
 
+// Advances `last`, and returns it.
+constexpr FieldId NextFieldId(FieldId& last) {
+  return last = FieldId{std::to_underlying(last) + 1};
+}
+
 // Lets fmt print an id as its number.
 template <class Id>
   requires std::is_enum_v<Id>

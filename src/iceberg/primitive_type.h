@@ -49,4 +49,8 @@ std::string ToString(const PrimitiveType& type);
 
 int MinFormatVersion(const PrimitiveType& type);
 
+inline bool IsFloating(const PrimitiveType& type) {
+  return type.kind == PrimitiveType::Kind::kFloat || type.kind == PrimitiveType::Kind::kDouble;
+}
+
 }  // namespace tarn::iceberg

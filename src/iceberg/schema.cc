@@ -100,4 +100,17 @@ std::map<FieldId, FieldId> AssignFreshIds(Schema& schema) {
   return fresh_ids;
 }
 
+const Field* FindField(std::span<const Field> fields, FieldId id) {
+  for (const Field& field : fields) {
+    if (field.id == id) return &field;
+    if (const Field* inner = FindField(Children(field.type), id)) return inner;
+  }
+  return nullptr;
+}
+
+bool IsCollection(const Field& field) {
+  const auto* nested = std::get_if<NestedType>(&field.type);
+  return nested != nullptr && nested->kind != NestedType::Kind::kStruct;
+}
+
 }  // namespace tarn::iceberg

@@ -58,8 +58,14 @@ std::string ToString(const Type& type);
 // As the specification means it, which leaves out variant.
 bool IsPrimitive(const Type& type);
 
+// Whether it is a list or a map.
+bool IsCollection(const Field& field);
+
 // Empty for a primitive.
 std::span<const Field> Children(const Type& type);
+
+// At any depth; null if there is none.
+const Field* FindField(std::span<const Field> fields, FieldId id);
 
 // Equal for schemas that differ only in id.
 std::string Signature(const Schema& schema);

@@ -50,10 +50,6 @@ struct Job {
   Status RequireSameTable(const catalog::Entry& entry) const;
 };
 
-inline const iceberg::TableMetadata& TableOf(const catalog::Entry& entry) {
-  return std::get<iceberg::TableMetadata>(entry.metadata);
-}
-
 // Each leaves the table whole wherever it is cut off, and at worst some files for Clean.
 Status Compact(const Job& job);
 Status Expire(const Job& job);

@@ -10,7 +10,7 @@ Result<Rollback> RollBack(catalog::Metastore& metastore, const catalog::Call& ca
                           std::variant<iceberg::SnapshotId, Timestamp> target) {
   Rollback rollback;
   const auto build = [&](const catalog::EntryPtr& current) -> Result<iceberg::TableCommit> {
-    const auto& table = std::get<iceberg::TableMetadata>(current->metadata);
+    const auto& table = TableOf(*current);
     const auto* time = std::get_if<Timestamp>(&target);
     rollback.from = CurrentSnapshotId(table);
     rollback.to = time != nullptr ? TARN_TRY(SnapshotAsOf(table, *time))->id

@@ -45,7 +45,7 @@ Result<Survey> SurveyTable(const catalog::Backend& backend, scan::Planner& plann
                            const catalog::Call& call, const catalog::Entry& entry,
                            const Rules& rules) {
   TARN_TRY(planner.RequireRightToScan(call, entry));
-  const auto& table = std::get<iceberg::TableMetadata>(entry.metadata);
+  const auto& table = TableOf(entry);
   Survey survey{.target_bytes = query::TargetFileBytes(table)};
   const auto head = CurrentSnapshotId(table);
   if (!head) return survey;

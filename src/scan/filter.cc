@@ -47,10 +47,6 @@ constexpr auto kOperators = [] {
                                   {"not-starts-with", kOne, kNotStartsWith, kStartsWith}});
 }();
 
-bool IsFloating(const PrimitiveType& type) {
-  return type.kind == PrimitiveType::Kind::kFloat || type.kind == PrimitiveType::Kind::kDouble;
-}
-
 Result<iceberg::SingleValue> ReadSingleValue(const boost::json::value& json) {
   if (json.is_bool()) return json.get_bool();
   if (json.is_int64()) return json.get_int64();

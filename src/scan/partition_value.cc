@@ -19,11 +19,8 @@ std::size_t DecimalBytes(std::int32_t precision) {
 }
 
 const PrimitiveType* FindPrimitive(std::span<const iceberg::Field> fields, iceberg::FieldId id) {
-  for (const iceberg::Field& field : fields) {
-    if (field.id == id) return std::get_if<PrimitiveType>(&field.type);
-    if (const PrimitiveType* inner = FindPrimitive(Children(field.type), id)) return inner;
-  }
-  return nullptr;
+  const iceberg::Field* field = FindField(fields, id);
+  return field != nullptr ? std::get_if<PrimitiveType>(&field->type) : nullptr;
 }
 
 }  // namespace

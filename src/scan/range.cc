@@ -21,10 +21,6 @@ bool KnownToPrecede(const Value& a, const Value& b) {
   return !IsNull(a) && !IsNull(b) && Precedes(a, b);
 }
 
-bool CanBeNan(const PrimitiveType& type) {
-  return type.kind == PrimitiveType::Kind::kFloat || type.kind == PrimitiveType::Kind::kDouble;
-}
-
 void SetBounds(Range& range, const PrimitiveType& type, std::optional<std::string_view> lower,
                std::optional<std::string_view> upper) {
   // Java orders UUIDs as signed numbers, and other writers as bytes.
@@ -106,7 +102,7 @@ Range RangeOf(const Value& only) {
 
 Range RangeOf(const iceberg::FieldSummary& summary, const PrimitiveType& type) {
   Range range{.may_have_null = summary.contains_null,
-              .may_have_nan = CanBeNan(type) && summary.contains_nan.value_or(true)};
+              .may_have_nan = IsFloating(type) && summary.contains_nan.value_or(true)};
   SetBounds(range, type, summary.lower_bound, summary.upper_bound);
   return range;
 }
@@ -122,7 +118,7 @@ Range RangeOf(const iceberg::DataFile& file, const iceberg::Term& term) {
   };
   // Not every writer counts a null struct among the nulls of its fields.
   Range range{.may_have_null = term.in_optional || nulls != 0,
-              .may_have_nan = CanBeNan(term.type) && !is_all(nulls) && nans != 0,
+              .may_have_nan = IsFloating(term.type) && !is_all(nulls) && nans != 0,
               .may_have_others = !is_all(nulls) && !is_all(nans)};
   SetBounds(range, term.type, lower, upper);
   return TransformedRange(std::move(range), term);

@@ -18,11 +18,6 @@ using iceberg::Field;
 // A field after all that enclose it.
 using FieldPath = std::vector<const Field*>;
 
-bool IsCollection(const Field* field) {
-  const auto* nested = std::get_if<iceberg::NestedType>(&field->type);
-  return nested != nullptr && nested->kind != iceberg::NestedType::Kind::kStruct;
-}
-
 // Collects the paths that a name may mean.
 class FieldSearch {
  public:
@@ -119,7 +114,8 @@ Result<std::optional<iceberg::Term>> ReadTerm(const boost::json::value& json,
   const FieldPath path = TARN_TRY(ReadReference(*reference, schema, case_sensitive));
   if (reference != &json) TARN_TRY(CheckSourceType(term.transform, path.back()->type));
   const auto* type = std::get_if<iceberg::PrimitiveType>(&path.back()->type);
-  if (type == nullptr || !HasValues(*type) || std::ranges::any_of(path, IsCollection) ||
+  if (type == nullptr || !HasValues(*type) ||
+      std::ranges::any_of(path, [](const Field* each) { return IsCollection(*each); }) ||
       term.transform.kind == iceberg::Transform::Kind::kUnknown) {
     return std::nullopt;
   }

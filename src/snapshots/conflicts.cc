@@ -72,7 +72,7 @@ Status CheckLayout(const Edit& edit, const iceberg::TableMetadata& current) {
 Status CheckDeletes(const Edit& edit, const catalog::Call& call, const catalog::Entry& current,
                     scan::Planner& planner, scan::FileGuard& guard) {
   const auto& base = std::get<iceberg::TableMetadata>(edit.base->metadata);
-  const auto& table = std::get<iceberg::TableMetadata>(current.metadata);
+  const auto& table = TableOf(current);
   const auto snapshot = CurrentSnapshotId(table);
   std::int64_t last = INT64_MAX;
   if (edit.compaction) {

@@ -58,7 +58,7 @@ class Editor::Attempt {
   }
 
   Result<iceberg::TableCommit> Build(const catalog::Entry& current) {
-    const auto& before = std::get<TableMetadata>(current.metadata);
+    const auto& before = TableOf(current);
     TARN_TRY(CheckLayout(edit_, before));
     if (!catalog::SameLocations(current.metadata, edit_.base->metadata)) {
       return Fail(ErrorCode::kCommitConflict, "Another writer has moved the table");

@@ -5,14 +5,10 @@
 
 #include "iceberg/avro/manifest.h"
 #include "iceberg/table_metadata.h"
+#include "snapshots/manifest_header.h"
 #include "snapshots/new_files.h"
 
 namespace tarn::snapshots {
-
-// The type of each of a spec's values, by the latest schema that has its source column. Fails with
-// kUnsupported on an unknown transform.
-Result<std::vector<iceberg::PrimitiveType>> PartitionTypes(const iceberg::TableMetadata& table,
-                                                           const iceberg::PartitionSpec& spec);
 
 // Writes the manifests and the manifest list of one snapshot.
 class ManifestWriter {

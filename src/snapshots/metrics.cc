@@ -121,7 +121,7 @@ void AddColumn(iceberg::DataFile& file, std::int32_t id, const Leaf& leaf,
   if (totals.nulls) file.null_value_counts.emplace_back(id, *totals.nulls);
   if (!totals.bounded) return;
   const Kind kind = leaf.type->kind;
-  if (kind == Kind::kFloat || kind == Kind::kDouble) file.nan_value_counts.emplace_back(id, 0);
+  if (IsFloating(*leaf.type)) file.nan_value_counts.emplace_back(id, 0);
   // Java orders UUIDs by signed halves, and the specification by bytes.
   if (kind == Kind::kUuid || leaf.mode.bound_length == 0) return;
   if (totals.lowest && totals.highest) AddBounds(file, id, leaf, *totals.lowest, *totals.highest);

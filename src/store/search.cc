@@ -7,13 +7,13 @@ namespace {
 
 constexpr std::string_view kLikeEscape = "!";
 
-std::string Containing(std::string_view part) {
-  std::string pattern = "%";
-  for (const char c : FoldCase(part)) {
+std::string PatternOf(const NameQuery& query) {
+  std::string pattern;
+  for (const char c : FoldCase(query.part)) {
     if (c == '%' || c == '_' || c == kLikeEscape.front()) pattern += kLikeEscape;
     pattern += c;
   }
-  return pattern + "%";
+  return query.is_whole ? pattern : "%" + pattern + "%";
 }
 
 NamespaceRecord ReadFoundNamespace(const Row& row) {
@@ -36,7 +36,7 @@ Result<std::vector<NamespaceRecord>> SearchNamespaces(Transaction& tx, const Nam
   return tx.All(ReadFoundNamespace,
                 "SELECT id, name FROM namespaces WHERE +catalog_id = ?1 AND id > ?2 "
                 "AND folded LIKE ?3 ESCAPE ?4 ORDER BY id LIMIT ?5",
-                query.catalog, query.after, Containing(query.part), kLikeEscape, query.limit);
+                query.catalog, query.after, PatternOf(query), kLikeEscape, query.limit);
 }
 
 Result<std::vector<EntryRecord>> SearchEntries(Transaction& tx, const NameQuery& query) {
@@ -45,7 +45,7 @@ Result<std::vector<EntryRecord>> SearchEntries(Transaction& tx, const NameQuery&
                 "FROM entries e JOIN namespaces n ON n.id = +e.namespace_id "
                 "WHERE +n.catalog_id = ?1 AND e.id > ?2 AND e.folded LIKE ?3 ESCAPE ?4 "
                 "ORDER BY e.id LIMIT ?5",
-                query.catalog, query.after, Containing(query.part), kLikeEscape, query.limit);
+                query.catalog, query.after, PatternOf(query), kLikeEscape, query.limit);
 }
 
 }  // namespace tarn::store

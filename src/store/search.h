@@ -14,7 +14,8 @@ namespace tarn::store {
 
 struct NameQuery {
   CatalogId catalog{};
-  std::string part;  // Empty for every name.
+  std::string part;       // Empty for every name.
+  bool is_whole = false;  // Whether it must be all of the name.
   std::int64_t after = 0;
   std::int64_t limit = 0;
 };

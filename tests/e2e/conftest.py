@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from access.people import Project
 from rig import jvm
 from rig.postgres import Postgres
 from rig.process import Process
@@ -50,6 +51,17 @@ def own_tarn(tmp_path):
     """An empty server that the test may stop or damage."""
     with Server(tmp_path) as server:
         yield server
+
+
+@pytest.fixture
+def project(tarn):
+    return Project(tarn)
+
+
+@pytest.fixture
+def sealed():
+    """For files of scenarios, which a test runs through `run_scenarios`."""
+    assert not Path("/proc/net/route").read_text().splitlines()[1:], "these need rig.sealed"
 
 
 @pytest.fixture

@@ -1,15 +1,8 @@
 """Finding names, and reading a long history a piece at a time."""
 
-import pytest
-
 from access.people import Project
 from support import bodies
 from support.rest import failed, ok
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
 
 
 def search(project, text, caller=None, **more):
@@ -34,6 +27,8 @@ def test_a_search_finds_parts_of_names_in_any_case_and_takes_no_wildcards(projec
     assert [search(project, text) for text in "_%!"] == [["shop.a_b"], ["shop.100%"], ["shop.wow!"]]
     assert search(project, "sal", limit=3)[-1] != "…"
     assert search(project, "sal", limit=2)[2:] == ["…"]
+    shop.create_table("Sal")
+    assert search(project, "sal", limit=1) == ["shop.Sal", "…"]
     failed(project.admin.get(f"/admin/v1/catalogs/{project.id}/search", text="\0"), 400)
 
 

@@ -23,7 +23,7 @@ HOMES = {
     "libpq": ("store/postgres/",),
     "arrow-adbc/": ("query/engine/worker/",),
     "boost/asio": ("http/", "jobs/links/"),
-    "boost/beast": ("http/", "jobs/links/"),
+    "boost/beast": ("http/", "jobs/links/", "api/gcs/batch.cc"),
     "curl/": ("http/",),
     "CLI/": ("cli/grammar/",),
     "aws/": ("storage/cloud/s3/",),

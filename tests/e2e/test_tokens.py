@@ -1,17 +1,11 @@
 """Requests need a token that this server signed."""
 
-import base64
-import json
-
 import pytest
 import requests
 
 from rig.server import Server
+from support.jwt import encoded
 from support.rest import Api, failed, ok
-
-
-def encoded(claims):
-    return base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,12 @@ from rig.paths import ROOT
 from rig.process import PATIENCE_SECONDS, Process
 
 # In a mount namespace of its own. $1 is the checkout, and $2 the package.
-APART = (
-    """mount -t tmpfs none "$1" && mount --bind -o ro "$2" "$2" && shift 2 && exec env -i "$@" """
-)
+APART = """set -e
+for hidden in "$1" /usr/share/zoneinfo; do [ ! -d "$hidden" ] || mount -t tmpfs none "$hidden"; done
+mount --bind -o ro "$2" "$2"
+shift 2
+exec env -i "$@"
+"""
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import { signal } from "../signal.ts";
 import { token } from "../session/token.ts";
 
 /** A refusal or a fault. The status is 0 if no reply came. */
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -12,6 +12,9 @@ export class ApiError extends Error {
 }
 
 export const statusOf = (error: unknown) => (error instanceof ApiError ? error.status : undefined);
+
+/** Asking again will not help, as it may after a fault or an outage. */
+export const isRefusal = (error: unknown) => Math.floor((statusOf(error) ?? 0) / 100) === 4;
 
 /** Whether the last request had a reply. */
 export const reachable = signal(true);
@@ -65,7 +68,8 @@ export async function send(url: string, init: RequestInit = {}): Promise<Respons
   );
   reachable.set(true);
   if (response.ok) return response;
-  if (response.status === 401 && bearer === token.get()) token.set(null);
+  // The token endpoint refuses what is in the form, and not the bearer.
+  if (response.status === 401 && url !== "/token" && bearer === token.get()) token.set(null);
   throw new ApiError(response.status, await messageOf(response));
 }
 

@@ -1,6 +1,6 @@
 import { QueryClient, useInfiniteQuery, useMutation, useQuery } from "@tanstack/react-query";
 
-import { get, statusOf, withQuery } from "./http.ts";
+import { get, isRefusal, statusOf, withQuery } from "./http.ts";
 
 export const cache = new QueryClient({
   defaultOptions: {
@@ -21,7 +21,8 @@ export function useGet<T>(url: string, pace?: Pace<T>) {
   return useQuery({
     queryKey: [url],
     queryFn: ({ signal }) => get<T>(url, signal),
-    refetchInterval: (query) => (pace && !query.state.error ? pace(query.state.data) : false),
+    refetchInterval: (query) =>
+      pace && !isRefusal(query.state.error) ? pace(query.state.data) : false,
   });
 }
 
@@ -54,7 +55,7 @@ export function usePages<Page, Item>(url: string, paging: Paging<Page, Item>, pa
     initialPageParam: paging.first,
     getNextPageParam: (page) => paging.next(page),
     select: (data) => data.pages.flatMap(paging.items),
-    refetchInterval: (query) => (pace && !query.state.error ? pace : false),
+    refetchInterval: (query) => (pace && !isRefusal(query.state.error) ? pace : false),
   });
 }
 

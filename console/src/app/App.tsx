@@ -33,7 +33,7 @@ function SignedIn({ session }: { session: Session }) {
   const home = <Navigate replace to={path`/p/${session["default-project"]}/catalog`} />;
   return (
     <SessionContext value={session}>
-      <BrowserRouter basename="/console">
+      <BrowserRouter basename="/console" useTransitions={false}>
         <Routes>
           <Route path="p/:project" element={<Shell />}>
             <Route index element={<Navigate replace to="catalog" />} />
@@ -68,7 +68,7 @@ function SignedIn({ session }: { session: Session }) {
 }
 
 // Nothing that one person has read may be shown to the next.
-let lastPrincipal: string | undefined;
+const PRINCIPAL_KEY = "tarn.principal";
 
 async function loadSession(hasToken: boolean): Promise<Session | null> {
   // To ask without a token would put a denial in the audit log.
@@ -79,11 +79,12 @@ async function loadSession(hasToken: boolean): Promise<Session | null> {
         if (statusOf(error) === 401) return null;
         throw error;
       });
+  const lastPrincipal = sessionStorage.getItem(PRINCIPAL_KEY);
   if (lastPrincipal && session?.principal !== lastPrincipal) {
     cache.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "session" });
     sessionStorage.clear();
   }
-  lastPrincipal = session?.principal;
+  if (session) sessionStorage.setItem(PRINCIPAL_KEY, session.principal);
   return session;
 }
 
@@ -98,6 +99,11 @@ export function App({ refusal }: { refusal?: string }) {
   return (
     <>
       <OfflineBanner />
+      {refusal && session.data && (
+        <div className="banner" role="alert">
+          {refusal}. You are still signed in as {session.data.principal}.
+        </div>
+      )}
       <Loaded query={session}>
         {(known) =>
           known ? (

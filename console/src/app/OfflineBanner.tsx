@@ -18,7 +18,7 @@ export function OfflineBanner() {
   }, [isReachable]);
   if (isReachable) return null;
   return (
-    <div className="offline" role="alert">
+    <div className="banner" role="alert">
       Offline. What is shown may be out of date; the console will carry on when Tarn is back.
     </div>
   );

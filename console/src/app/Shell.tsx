@@ -7,6 +7,7 @@ import icon from "../icon.svg";
 import { useSession } from "../session/session.ts";
 import { token } from "../session/token.ts";
 import { useSignal } from "../signal.ts";
+import { Boundary } from "./Boundary.tsx";
 import { useProject, useProjects } from "./project.ts";
 import { theme } from "./theme.ts";
 
@@ -65,7 +66,7 @@ function Footer() {
 export function Shell() {
   const project = useProject();
   const main = useRef<HTMLElement>(null);
-  const { key } = useLocation();
+  const { key, pathname } = useLocation();
   // A link that led here may be gone, and the keyboard's place with it.
   useEffect(() => {
     if (key !== "default" && document.activeElement === document.body) main.current?.focus();
@@ -91,7 +92,9 @@ export function Shell() {
         <Footer />
       </header>
       <main ref={main} tabIndex={-1}>
-        <Outlet key={project} />
+        <Boundary key={pathname}>
+          <Outlet />
+        </Boundary>
       </main>
     </div>
   );

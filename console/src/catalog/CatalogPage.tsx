@@ -1,7 +1,7 @@
 import { Link } from "react-router";
 
 import { Permissions } from "../access/Permissions.tsx";
-import { call, withQuery } from "../api/http.ts";
+import { call, statusOf, withQuery } from "../api/http.ts";
 import type { Properties } from "../api/iceberg.ts";
 import { icebergPaging, useGet, usePages } from "../api/queries.ts";
 import { Action, Input } from "../parts/Action.tsx";
@@ -71,16 +71,15 @@ function Contents({ place }: { place: Place }) {
   if ([children, tables, views].every((listing) => listing.data?.length === 0)) {
     return <Empty>This namespace is empty. Engines and SQL can create tables in it.</Empty>;
   }
+  // Someone may have been given one view, and no right to list tables.
+  const isPartial =
+    statusOf(tables.error) === 403 && Boolean(children.data?.[0] ?? views.data?.[0]);
   return (
-    <Loaded query={tables}>
-      {() => (
-        <>
-          {children.data && <Namespaces place={place} />}
-          <Entries place={place} kind="table" />
-          {views.data && <Entries place={place} kind="view" />}
-        </>
-      )}
-    </Loaded>
+    <>
+      {children.data && <Namespaces place={place} />}
+      {!isPartial && <Entries place={place} kind="table" />}
+      {views.data && <Entries place={place} kind="view" />}
+    </>
   );
 }
 

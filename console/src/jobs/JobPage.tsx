@@ -12,16 +12,16 @@ import { Page, Section } from "../parts/Page.tsx";
 import { collectionPath, type Kind, type Resource, runOf } from "./dataproc.ts";
 import { Output } from "./Output.tsx";
 
-function Details({ resource, region }: { resource: Resource; region: string }) {
-  const run = runOf(resource);
+function Details({ kind, resource, region }: { kind: Kind; resource: Resource; region: string }) {
+  const run = runOf(kind, resource);
   return (
     <>
       <Facts
         of={{
           Engine: run.engine,
           Region: region,
-          Cluster: resource.placement?.clusterName,
-          By: resource.creator,
+          Cluster: run.cluster,
+          By: run.creator,
           Submitted: time(run.created),
           Took: run.millis !== undefined && duration(run.millis),
           Detail: run.detail,
@@ -43,15 +43,21 @@ export function JobPage() {
   const { region, kind, id } = useParams() as { region: string; kind: Kind; id: string };
   const url = collectionPath(project, region, kind === "jobs" ? kind : "batches") + path`/${id}`;
   const job = useGet<Resource>(url, (resource) =>
-    resource && runOf(resource).hasEnded ? false : 1000,
+    resource && runOf(kind, resource).hasEnded ? false : 1000,
   );
-  const run = job.data && runOf(job.data);
-  const cancelled = kind === "jobs" ? url : `/v1/${job.data?.operation}`;
+  const run = job.data && runOf(kind, job.data);
+  const cancelled = kind === "jobs" ? url : `/v1/${run?.operation}`;
   return (
     <Page
       title={id}
       above={[{ title: "Jobs and batches", to: path`/p/${project}/jobs` }]}
-      badge={run && <span role="status">{<State of={run.state} />}</span>}
+      badge={
+        run && (
+          <span role="status">
+            <State of={run.state} />
+          </span>
+        )
+      }
       actions={
         run?.hasEnded === false && (
           <Action
@@ -65,7 +71,9 @@ export function JobPage() {
         )
       }
     >
-      <Loaded query={job}>{(resource) => <Details resource={resource} region={region} />}</Loaded>
+      <Loaded query={job}>
+        {(resource) => <Details kind={kind} resource={resource} region={region} />}
+      </Loaded>
     </Page>
   );
 }

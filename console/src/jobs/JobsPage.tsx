@@ -14,30 +14,34 @@ function Runs({ region, kind }: { region: string; kind: Kind }) {
   const project = useProject();
   const url = withQuery(collectionPath(project, region, kind), { pageSize: 25 });
   const title = `${kind === "jobs" ? "Jobs" : "Batches"} in ${region}`;
-  const link = (resource: Resource) => {
-    const { id } = runOf(resource);
-    return <Link to={path`/p/${project}/jobs/${region}/${kind}/${id}`}>{id}</Link>;
-  };
-  const took = (resource: Resource) => {
-    const { millis } = runOf(resource);
-    return millis !== undefined && duration(millis);
-  };
+  const paging = googlePaging<Resource>(kind);
+  const runs = usePages(
+    url,
+    { ...paging, items: (page) => paging.items(page).map((each) => runOf(kind, each)) },
+    2000,
+  );
   return (
     <Section title={title}>
       <PagedGrid
         label={title}
-        pages={usePages(url, googlePaging<Resource>(kind), 2000)}
+        pages={runs}
         empty="There are none."
         columns={[
-          { title: "Id", cell: link },
-          { title: "State", cell: (resource) => <State of={runOf(resource).state} /> },
-          { title: "Engine", cell: (resource) => runOf(resource).engine },
           {
-            title: kind === "jobs" ? "Cluster" : "By",
-            cell: (resource) => resource.placement?.clusterName ?? resource.creator,
+            title: "Id",
+            cell: ({ id }) => (
+              <Link to={path`/p/${project}/jobs/${region}/${kind}/${id}`}>{id}</Link>
+            ),
           },
-          { title: "Submitted", kind: "time", cell: (resource) => time(runOf(resource).created) },
-          { title: "Took", kind: "number", cell: took },
+          { title: "State", cell: (run) => <State of={run.state} /> },
+          { title: "Engine", cell: (run) => run.engine },
+          { title: kind === "jobs" ? "Cluster" : "By", cell: (run) => run.cluster ?? run.creator },
+          { title: "Submitted", kind: "time", cell: (run) => time(run.created) },
+          {
+            title: "Took",
+            kind: "number",
+            cell: ({ millis }) => millis !== undefined && duration(millis),
+          },
         ]}
       />
     </Section>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useLayoutEffect, useRef } from "react";
 
-import { get, path, send, withQuery } from "../api/http.ts";
+import { get, isRefusal, path, send, withQuery } from "../api/http.ts";
 import { type Listing, objectsPath } from "../buckets/storage.ts";
 import { Empty, Loaded } from "../parts/Loaded.tsx";
 
@@ -68,7 +68,8 @@ export function Output({ uri, hasEnded }: { uri: string; hasEnded: boolean }) {
     queryKey: ["output", uri, hasEnded],
     queryFn: ({ client, queryKey, signal }) => readTail(uri, client.getQueryData(queryKey), signal),
     placeholderData: (previous) => previous,
-    refetchInterval: ({ state }) => (hasEnded || state.data?.isWhole ? false : 1000),
+    refetchInterval: ({ state }) =>
+      (hasEnded && !state.error) || isRefusal(state.error) || state.data?.isWhole ? false : 1000,
   });
   return (
     <Loaded query={tail}>

@@ -8,41 +8,72 @@ interface Status {
   details?: string;
 }
 
-/** A job's or a batch's resource, which have different fields for the same things. */
-export interface Resource {
-  reference?: { jobId: string };
-  placement?: { clusterName: string };
-  status?: Status;
-  statusHistory?: Status[];
-  driverOutputResourceUri?: string;
-
-  name?: string;
-  createTime?: string;
-  creator?: string;
-  operation?: string;
-  state?: string;
-  stateMessage?: string;
-  stateTime?: string;
-  runtimeInfo?: { outputUri: string };
+interface Job {
+  reference: { jobId: string };
+  placement: { clusterName: string };
+  status: Status;
+  statusHistory: Status[];
+  driverOutputResourceUri: string;
 }
 
-export function runOf(resource: Resource) {
-  const state = resource.state ?? resource.status!.state;
-  const created =
-    resource.createTime ?? (resource.statusHistory?.[0] ?? resource.status!).stateStartTime;
-  const hasEnded = /^(DONE|SUCCEEDED|ERROR|FAILED|CANCELLED)$/.test(state);
-  const since = resource.stateTime ?? resource.status!.stateStartTime;
+interface Batch {
+  name: string;
+  createTime: string;
+  creator: string;
+  operation: string;
+  state: string;
+  stateMessage?: string;
+  stateTime: string;
+  runtimeInfo: { outputUri: string };
+}
+
+/** It also has whatever else its author sent, so only its own kind's fields are to be believed. */
+export type Resource = Job & Batch;
+
+export interface Run {
+  id: string;
+  engine?: string;
+  cluster?: string;
+  creator?: string;
+  operation?: string;
+  state: string;
+  detail?: string;
+  created: string;
+  output: string;
+  hasEnded: boolean;
+  millis?: number;
+}
+
+const ofJob = (job: Job) => ({
+  id: job.reference.jobId,
+  cluster: job.placement.clusterName,
+  state: job.status.state,
+  detail: job.status.details,
+  created: (job.statusHistory[0] ?? job.status).stateStartTime,
+  since: job.status.stateStartTime,
+  output: job.driverOutputResourceUri,
+});
+
+const ofBatch = (batch: Batch) => ({
+  id: batch.name.split("/").at(-1)!,
+  creator: batch.creator,
+  operation: batch.operation,
+  state: batch.state,
+  detail: batch.stateMessage,
+  created: batch.createTime,
+  since: batch.stateTime,
+  output: batch.runtimeInfo.outputUri,
+});
+
+export function runOf(kind: Kind, resource: Resource): Run {
+  const { since, ...run } = kind === "jobs" ? ofJob(resource) : ofBatch(resource);
+  const suffix = kind === "jobs" ? "Job" : "Batch";
+  const hasEnded = /^(DONE|SUCCEEDED|ERROR|FAILED|CANCELLED)$/.test(run.state);
   return {
-    id: resource.reference?.jobId ?? resource.name!.split("/").at(-1)!,
-    engine: Object.keys(resource)
-      .find((key) => /(Job|Batch)$/.test(key))
-      ?.replace(/(Job|Batch)$/, ""),
-    state,
+    ...run,
+    engine: ["spark", "sparkSql", "pyspark", "flink"].find((name) => name + suffix in resource),
     hasEnded,
-    created,
-    millis: hasEnded ? Date.parse(since) - Date.parse(created) : undefined,
-    detail: resource.stateMessage ?? resource.status?.details,
-    output: resource.driverOutputResourceUri ?? resource.runtimeInfo!.outputUri,
+    millis: hasEnded ? Date.parse(since) - Date.parse(run.created) : undefined,
   };
 }
 

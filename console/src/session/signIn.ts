@@ -66,7 +66,6 @@ export async function arrive(): Promise<string | undefined> {
     if (location.pathname === RETURN_PATH) await returnFromProvider();
     if (!code) return;
     history.replaceState(null, "", location.pathname + location.search);
-    token.set(null);
     token.set((await grant({ grant_type: "urn:tarn:grant-type:link", code })).access_token);
   } catch (error) {
     return (error as Error).message;
@@ -92,6 +91,7 @@ export function keepTokenFresh(): () => void {
       after(Math.max(fresh.expires_in / 2, 1));
     } catch (error) {
       if (statusOf(error) !== 401) after(RETRY_SECONDS);
+      else if (token.get() === current) token.set(null);
     }
   };
   after(1);

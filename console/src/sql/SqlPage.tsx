@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { useSearchParams } from "react-router";
 
-import { call, get, withQuery } from "../api/http.ts";
+import { call, get, isRefusal, withQuery } from "../api/http.ts";
 import { cache, useChange } from "../api/queries.ts";
 import { useProject } from "../app/project.ts";
 import { CopyButton } from "../parts/Code.tsx";
@@ -23,7 +23,8 @@ function useJob(project: string, id: string | null) {
   return useQuery<QueryJob>({
     queryKey: ["job", project, id],
     enabled: id !== null,
-    refetchInterval: ({ state }) => (state.error || isDone(state.data) ? false : 200),
+    refetchInterval: ({ state }) =>
+      isRefusal(state.error) || isDone(state.data) ? false : state.error ? 2000 : 200,
     queryFn: async ({ signal }) => {
       // This returns as soon as the job ends. A failure of the job is in its resource too.
       const wait = withQuery(resultsPath(project, id!), { timeoutMs: 800, maxResults: 0 });
@@ -64,7 +65,7 @@ export function SqlPage() {
     setParameters({ job: made.jobReference.jobId });
   });
   const cancel = useChange(() => call("POST", `${jobPath(project, id!)}/cancel`, {}));
-  const isRunning = id !== null && !hasEnded && !job.error;
+  const isRunning = id !== null && !hasEnded && !isRefusal(job.error);
   const run = (query: string) => {
     if (query.trim() && !isRunning && !start.isPending) start.mutate(query);
   };

@@ -9,7 +9,6 @@ export interface QueryJob {
     startTime?: string;
     endTime?: string;
     query?: {
-      statementType?: string;
       totalBytesProcessed?: string;
       numDmlAffectedRows?: string;
       ddlOperationPerformed?: string;

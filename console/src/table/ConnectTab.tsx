@@ -3,11 +3,7 @@ import { Code } from "../parts/Code.tsx";
 import { Section } from "../parts/Page.tsx";
 import { sqlName } from "../sql/names.ts";
 
-const isPlain = (name: string) => /^[a-z_]\w*$/i.test(name);
-
-function quoted(name: string, mark: string): string {
-  return isPlain(name) ? name : mark + name.replaceAll(mark, mark + mark) + mark;
-}
+const quoted = (name: string, mark: string) => mark + name.replaceAll(mark, mark + mark) + mark;
 
 const shellWord = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 

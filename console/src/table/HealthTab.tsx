@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 
-import { call } from "../api/http.ts";
+import { call, get } from "../api/http.ts";
 import { cache, useChange, useGet } from "../api/queries.ts";
 import { ownPath, type Place } from "../catalog/place.ts";
 import { Action } from "../parts/Action.tsx";
@@ -31,7 +32,17 @@ interface Run {
   error?: string;
 }
 
-export const useHealth = (place: Place) => useGet<Health>(`${ownPath(place)}/health`);
+/** It reads every manifest, so it is asked for only now and then. */
+export function useHealth(place: Place) {
+  const url = `${ownPath(place)}/health`;
+  return useQuery({
+    queryKey: [url],
+    queryFn: ({ signal }) => get<Health>(url, signal),
+    staleTime: 60_000,
+    refetchOnWindowFocus: false,
+    retryOnMount: false,
+  });
+}
 
 export function FileSizes({ health }: { health: Health }) {
   const short = (bytes: number) => size(bytes).replace(/ (.)iB/, "$1");

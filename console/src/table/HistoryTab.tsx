@@ -1,3 +1,5 @@
+import { useState } from "react";
+
 import { call } from "../api/http.ts";
 import type { Outline, Snapshot } from "../api/iceberg.ts";
 import { usePages } from "../api/queries.ts";
@@ -7,6 +9,8 @@ import { count, time } from "../parts/format.ts";
 import { Grid, PagedGrid } from "../parts/Grid.tsx";
 import { Section } from "../parts/Page.tsx";
 
+const REFS_AT_ONCE = 20;
+
 function changeOf({ summary = {} }: Snapshot, noun: string): string {
   const [added, deleted] = [summary[`added-${noun}`], summary[`deleted-${noun}`]];
   return [added && `+${count(added)}`, deleted && `−${count(deleted)}`].filter(Boolean).join(" ");
@@ -14,7 +18,10 @@ function changeOf({ summary = {} }: Snapshot, noun: string): string {
 
 export function HistoryTab({ place, outline }: { place: Place; outline: Outline }) {
   const table = outline.metadata;
-  const refs = Object.entries(table.refs ?? {});
+  const [refsShown, setRefsShown] = useState(REFS_AT_ONCE);
+  const refs = Object.entries(table.refs ?? {}).sort(([, a], [, b]) =>
+    a.type.localeCompare(b.type),
+  );
   const refsAt = Map.groupBy(refs, ([, ref]) => ref["snapshot-id"]);
   const times = new Map(
     table.snapshots?.map((each) => [each["snapshot-id"], each["timestamp-ms"]]),
@@ -32,8 +39,8 @@ export function HistoryTab({ place, outline }: { place: Place; outline: Outline 
         run={() => call("POST", `${ownPath(place)}/rollback`, `{"snapshot-id": ${id}}`)}
       >
         <p>
-          The main branch gets the rows that it had at {time(when)}. Later snapshots stay until they
-          expire. Stop streaming writers first.
+          The main branch gets the rows of this snapshot of {time(when)}, whichever branch it was
+          made on. Later snapshots stay until they expire. Stop streaming writers first.
         </p>
       </Action>
     );
@@ -43,7 +50,7 @@ export function HistoryTab({ place, outline }: { place: Place; outline: Outline 
         <Section title="Branches and tags">
           <Grid
             label="Branches and tags"
-            rows={refs}
+            rows={refs.slice(0, refsShown)}
             columns={[
               { title: "Name", cell: ([name]) => name },
               { title: "Kind", cell: ([, ref]) => ref.type },
@@ -55,6 +62,11 @@ export function HistoryTab({ place, outline }: { place: Place; outline: Outline 
               },
             ]}
           />
+          {refsShown < refs.length && (
+            <button className="more" onClick={() => setRefsShown(refsShown + REFS_AT_ONCE)}>
+              More branches and tags
+            </button>
+          )}
         </Section>
       )}
       <Section title={`Snapshots (${count(outline["snapshot-count"])})`}>

@@ -28,11 +28,12 @@ export function UpkeepPolicy({ owner }: { owner: string }) {
             <Action
               verb={state === "on" ? "Turn off" : "Turn on"}
               on="automatic upkeep"
-              run={() => call("PUT", url, { state: state === "on" ? "off" : "on" })}
+              run={() => call("PUT", url, { state: state === "on" ? "off" : "on", settings })}
             >
               <p>
                 While it is on, Tarn compacts, expires old snapshots and deletes unused files by
-                itself. This replaces any settings made here with <code>tarn upkeep</code>.
+                itself. The settings that are in force now are kept, and later changes to those
+                above no longer reach here.
               </p>
             </Action>
           </div>

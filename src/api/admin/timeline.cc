@@ -28,7 +28,7 @@ std::string SnapshotsJson(const std::vector<const iceberg::Snapshot*>& snapshots
 
 Reply GetOutline(catalog::Metastore& metastore, const Exchange& exchange) {
   const catalog::EntryPtr entry = TARN_TRY(LoadNamedTable(metastore, exchange));
-  const auto& table = std::get<iceberg::TableMetadata>(entry->metadata);
+  const auto& table = TableOf(*entry);
   iceberg::TableMetadata brief = WithOnlyReferencedSnapshots(table);
   brief.snapshot_log.clear();
   brief.metadata_log.clear();
@@ -46,7 +46,7 @@ Reply GetOutline(catalog::Metastore& metastore, const Exchange& exchange) {
 
 Reply ListSnapshots(catalog::Metastore& metastore, const Exchange& exchange) {
   const catalog::EntryPtr entry = TARN_TRY(LoadNamedTable(metastore, exchange));
-  const auto& table = std::get<iceberg::TableMetadata>(entry->metadata);
+  const auto& table = TableOf(*entry);
   std::optional<iceberg::SnapshotId> before;
   if (const auto text = exchange.request.Query("before")) {
     const auto id = ParseInteger<std::int64_t>(*text);

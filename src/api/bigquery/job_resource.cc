@@ -1,41 +1,16 @@
 #include "api/bigquery/job_resource.h"
 
-#include <algorithm>
-
 #include "base/json/parse.h"
 #include "base/text.h"
 #include "base/uuid.h"
 #include "bigquery/json/annotations.h"
 #include "bigquery/properties.h"
+#include "query/jobs/labels.h"
 
 namespace tarn::api::bq {
 namespace {
 
 using boost::json::object;
-
-// Letters outside ASCII are taken whatever their case.
-bool IsLabelText(std::string_view text) {
-  constexpr std::ptrdiff_t kMaxCharacters = 63;
-  const auto allowed = [](unsigned char c) {
-    return c >= 0x80 || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
-  };
-  const auto starts_character = [](unsigned char c) { return (c & 0xC0U) != 0x80; };
-  return std::ranges::all_of(text, allowed) &&
-         std::ranges::count_if(text, starts_character) <= kMaxCharacters;
-}
-
-Status CheckJobLabels(JsonObject configuration) {
-  for (const auto& [key, value] : TARN_TRY(configuration.Or<Properties>("labels"))) {
-    if (key.empty() || key.find_first_of("0123456789_-") == 0 || !IsLabelText(key) ||
-        !IsLabelText(value)) {
-      return Invalid(
-          "Label `{}` is invalid: a key and a value have at most 63 lowercase letters, digits, "
-          "underscores and dashes, and a key starts with a letter",
-          Printable(key));
-    }
-  }
-  return {};
-}
 
 object JobStatusJson(const query::Job& job) {
   object status{{"state", job.done() ? "DONE" : job.started ? "RUNNING" : "PENDING"}};
@@ -107,7 +82,7 @@ Result<query::JobRequest> ReadJobRequest(const Request& request, JsonObject job)
   TARN_TRY(request.CheckReference(reference));
   TARN_TRY(
       AcceptOnly(configuration, {"query", "load", "dryRun", "labels", "jobTimeoutMs", "jobType"}));
-  TARN_TRY(CheckJobLabels(configuration));
+  TARN_TRY(query::CheckJobLabels(TARN_TRY(configuration.Or<Properties>("labels"))));
   query::JobRequest read{.project = request.project(), .configuration = configuration.raw()};
   read.id = TARN_TRY(reference.Or("jobId", "job_" + NewUuid()));
   read.location = TARN_TRY(reference.Or("location", std::string(bigquery::kDefaultRegion)));

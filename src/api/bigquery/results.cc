@@ -34,18 +34,7 @@ Status WriteJobRows(const Request& request, const query::Job& job, const RowPage
     return WriteTablePage(request, {.call = table.call, .name = table.name}, page, reply);
   }
   if (!reply.contains("schema") || reply.contains("ddlOperationPerformed")) return {};
-  if (job.owner != request.exchange.caller.email && !request.exchange.caller.is_administrator()) {
-    return Fail(ErrorCode::kForbidden, "Only the job's owner may read its result");
-  }
-  if (job.elsewhere) {
-    return Fail(
-        ErrorCode::kOverloaded,
-        "The result of job {} is on another replica: the load balancer must send a client's "
-        "BigQuery requests to one",
-        job.id);
-  }
-  return Fail(ErrorCode::kNotFound, "The result of job {} has expired: run the query again",
-              job.id);
+  return std::unexpected(job.WhyNoRows(request.exchange.caller));
 }
 
 Reply ResultsReply(const Request& request, std::string_view kind, const query::Job& job,

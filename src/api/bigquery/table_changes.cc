@@ -8,6 +8,7 @@
 #include "bigquery/json/annotations.h"
 #include "bigquery/json/definition.h"
 #include "bigquery/json/schema.h"
+#include "bigquery/layout_changes.h"
 
 namespace tarn::api::bq {
 namespace {
@@ -83,35 +84,20 @@ Result<iceberg::TableDefinition> ReadDefinition(JsonObject body, const Options& 
 // A null schema asks to have it detected, which it always is.
 Result<iceberg::TableCommit> ReadLayoutChanges(const Request& request, JsonObject body,
                                                const TableMetadata& table) {
-  iceberg::TableCommit commit;
-  iceberg::Schema schema = CurrentSchema(table);
+  bigquery::WantedLayout wanted;
   if (const auto given = TARN_TRY(body.Optional<JsonObject>("schema"))) {
-    const std::vector<bigquery::Column> columns = TARN_TRY(bigquery::ReadSchema(*given));
-    iceberg::FieldId last_id = table.last_column_id;
-    TARN_TRY(bigquery::Evolve(schema, columns, last_id));
-    if (Signature(schema) != Signature(CurrentSchema(table))) {
-      commit.updates = {iceberg::AddSchema{schema},
-                        iceberg::SetCurrentSchema{iceberg::kLastAdded<iceberg::SchemaId>}};
-    }
+    wanted.columns = TARN_TRY(bigquery::ReadSchema(*given));
   }
-  const auto partitioning = TARN_TRY(bigquery::ReadPartitioning(body));
-  if (partitioning && partitioning != bigquery::TimePartitioningOf(table)) {
-    return Invalid("timePartitioning cannot change here; an Iceberg engine can change it");
+  wanted.partitioning = TARN_TRY(bigquery::ReadPartitioning(body));
+  if (request.Replaces() || body.raw().contains("clustering")) {
+    wanted.clustering = TARN_TRY(bigquery::ReadClustering(body));
   }
-  const std::vector<std::string> clustering = TARN_TRY(bigquery::ReadClustering(body));
-  if ((request.Replaces() || body.raw().contains("clustering")) &&
-      clustering != bigquery::ClusteringOf(table)) {
-    iceberg::SortOrder order = TARN_TRY(bigquery::ToSortOrder(clustering, schema));
-    commit.updates.emplace_back(iceberg::AddSortOrder{std::move(order)});
-    commit.updates.emplace_back(
-        iceberg::SetDefaultSortOrder{iceberg::kLastAdded<iceberg::SortOrderId>});
-  }
-  return commit;
+  return bigquery::LayoutChanges(table, wanted);
 }
 
 Result<catalog::Amendment> ReadTableAmendment(const Request& request, JsonObject body,
                                               const catalog::Entry& current) {
-  const auto& table = std::get<TableMetadata>(current.metadata);
+  const auto& table = TableOf(current);
   const Options options = TARN_TRY(ReadOptions(body));
   const bool repoints = options.file && *options.file != current.record.metadata_location;
   bigquery::PropertyEditor editor(table.properties, request.Replaces());

@@ -9,9 +9,6 @@
 namespace tarn::api {
 namespace {
 
-// A message may quote the request, which may be huge.
-constexpr std::size_t kMaxMessageBytes = 8 * kKiB;
-
 struct RestError {
   int status;
   std::string_view type;

@@ -2,10 +2,14 @@
 
 #include <string_view>
 
+#include "base/bytes.h"
 #include "base/result.h"
 #include "http/message.h"
 
 namespace tarn::api {
+
+// A message may quote the request, which may be huge.
+constexpr std::size_t kMaxMessageBytes = 8 * kKiB;
 
 // Errors in the shape of Iceberg's REST protocol, which Tarn's own routes share.
 

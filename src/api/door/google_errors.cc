@@ -2,15 +2,13 @@
 
 #include <utility>
 
+#include "api/door/errors.h"
 #include "api/door/json.h"
 #include "base/bytes.h"
 #include "base/text.h"
 
 namespace tarn::api {
 namespace {
-
-// A message may quote the request, which may be huge.
-constexpr std::size_t kMaxRpcMessageBytes = 8 * kKiB;
 
 struct RpcError {
   int status;
@@ -59,7 +57,7 @@ constexpr std::string_view RpcName(int status) {
 }
 
 http::Response RpcReply(RpcError error, std::string_view message) {
-  const std::string text = Printable(message.substr(0, kMaxRpcMessageBytes));
+  const std::string text = Printable(message.substr(0, kMaxMessageBytes));
   return JsonReply({{"error", {{"code", error.status}, {"message", text}, {"status", error.name}}}},
                    error.status);
 }
@@ -81,7 +79,7 @@ constexpr std::string_view Reason(ReasonedApi api, int status) {
 }
 
 http::Response ReasonedReply(RpcError error, std::string_view reason, std::string_view message) {
-  const std::string text = Printable(message.substr(0, kMaxRpcMessageBytes));
+  const std::string text = Printable(message.substr(0, kMaxMessageBytes));
   const boost::json::object detail{{"message", text}, {"domain", "global"}, {"reason", reason}};
   const boost::json::object body{{"code", error.status},
                                  {"message", text},

@@ -91,15 +91,12 @@ Reply UpdateRole(const Services& services, const Exchange& exchange) {
   const std::string_view project = exchange.params["project"];
   const std::string_view id = exchange.params["role"];
   const JsonBody body = TARN_TRY(JsonBody::Of(exchange));
-  Role role = TARN_TRY(ReadRole(body.fields()));
-  if (const std::optional<std::string> mask = exchange.request.Query("updateMask")) {
-    // Otherwise a refusal would name only the right to read the role.
-    TARN_TRY(services.authorizer.RequireOnProject(exchange.caller, access::kRolesUpdate, project));
-    Role current = TARN_TRY(services.roles.Get(exchange.caller, project, id));
-    role = TARN_TRY(Patched(std::move(current), role, *mask));
-  }
+  const Role role = TARN_TRY(ReadRole(body.fields()));
+  const std::optional<std::string> mask = exchange.request.Query("updateMask");
+  const auto edit = [&](Role current) { return Patched(std::move(current), role, *mask); };
   return JsonReply(
-      FullRoleJson(TARN_TRY(services.roles.Update(exchange.caller, project, id, role))));
+      FullRoleJson(TARN_TRY(mask ? services.roles.Patch(exchange.caller, project, id, edit)
+                                 : services.roles.Update(exchange.caller, project, id, role))));
 }
 
 Reply DeleteRole(const Services& services, const Exchange& exchange) {
@@ -115,9 +112,8 @@ Reply ListPredefinedRoles(const Services& /*services*/, const Exchange& exchange
 
 Reply GetPredefinedRole(const Services& /*services*/, const Exchange& exchange) {
   const std::string name = fmt::format("roles/{}", exchange.params["role"]);
-  const std::span<const Role> roles = access::PredefinedRoles();
-  const auto role = std::ranges::find(roles, name, &Role::name);
-  if (role == roles.end()) return Fail(ErrorCode::kNotFound, "Role does not exist: {}", name);
+  const Role* role = access::FindPredefinedRole(name);
+  if (role == nullptr) return Fail(ErrorCode::kNotFound, "Role does not exist: {}", name);
   return JsonReply(FullRoleJson(*role));
 }
 

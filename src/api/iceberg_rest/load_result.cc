@@ -51,8 +51,7 @@ http::Response Plain(const Entry& entry, SharedBytes metadata, std::string_view 
 }
 
 std::string ReferencedOnly(const Entry& entry) {
-  return *catalog::SerializeMetadata(
-      iceberg::WithOnlyReferencedSnapshots(std::get<iceberg::TableMetadata>(entry.metadata)));
+  return *catalog::SerializeMetadata(iceberg::WithOnlyReferencedSnapshots(TableOf(entry)));
 }
 
 // `render` takes a name and a way to make that rendering, and gives the bytes or null.

@@ -26,10 +26,6 @@ constexpr std::size_t kMaxFilterBytes = 4 * kMiB;
 // Proxies refuse long paths.
 constexpr std::size_t kMaxPlanIdBytes = 4 * kKiB;
 
-const iceberg::TableMetadata& TableIn(const catalog::Entry& entry) {
-  return std::get<iceberg::TableMetadata>(entry.metadata);
-}
-
 Result<catalog::EntryPtr> LoadToScan(const Request& request) {
   catalog::EntryPtr entry =
       TARN_TRY(request.metastore.entries().Load(request.call, EntryKind::kTable, request.Entry()));
@@ -60,7 +56,7 @@ Result<std::vector<scan::FileTask>> TasksOf(const Request& request, const catalo
   }
   const boost::json::value filter = TARN_TRY(ParseJson(pinned.filter));
   scan::ScanRequest scan{.after = pinned.after, .from = pinned.from, .until = pinned.until};
-  scan.filter = TARN_TRY(scan::ReadFilter(filter, GetById(TableIn(entry).schemas, pinned.schema),
+  scan.filter = TARN_TRY(scan::ReadFilter(filter, GetById(TableOf(entry).schemas, pinned.schema),
                                           {.case_sensitive = pinned.case_sensitive}));
   if (!pinned.snapshot) return {};
   scan.snapshot = *pinned.snapshot;
@@ -85,7 +81,7 @@ std::vector<std::string> PlanTasksFor(std::span<const scan::FileTask> rest, std:
 Reply ReplyWithTasks(const Request& request, const catalog::Entry& entry, const PinnedScan& pinned,
                      iceberg::JsonWriter out) {
   const std::vector<scan::FileTask> tasks = TARN_TRY(TasksOf(request, entry, pinned));
-  TaskWriter page(TableIn(entry), pinned);
+  TaskWriter page(TableOf(entry), pinned);
   page.Reserve(std::min(tasks.size() * kRoomPerTaskBytes, 2 * kPlanPageBytes));
   std::size_t written = 0;
   while (written < tasks.size() && page.bytes() < kPlanPageBytes)
@@ -110,7 +106,7 @@ iceberg::JsonWriter CompletedPlan() {
 Reply PlanScan(const Request& request) {
   const JsonBody body = TARN_TRY(JsonBody::Of(request.exchange));
   const catalog::EntryPtr entry = TARN_TRY(LoadToScan(request));
-  const PinnedScan pinned = TARN_TRY(PinScan(body.fields(), TableIn(*entry)));
+  const PinnedScan pinned = TARN_TRY(PinScan(body.fields(), TableOf(*entry)));
   iceberg::JsonWriter out = CompletedPlan();
   // A plan with a long filter gets an id that can only be cancelled.
   const std::string token = ToToken(pinned);
@@ -120,7 +116,7 @@ Reply PlanScan(const Request& request) {
 
 Reply FetchPlan(const Request& request) {
   const catalog::EntryPtr entry = TARN_TRY(LoadToScan(request));
-  const auto pinned = ResumeScan(request.exchange.params["plan-id"], TableIn(*entry));
+  const auto pinned = ResumeScan(request.exchange.params["plan-id"], TableOf(*entry));
   if (!pinned) return NoSuchPlan("NoSuchPlanIdException", "plan id");
   return ReplyWithTasks(request, *entry, *pinned, CompletedPlan());
 }
@@ -134,7 +130,7 @@ Reply FetchScanTasks(const Request& request) {
   const JsonBody body = TARN_TRY(JsonBody::Of(request.exchange));
   const catalog::EntryPtr entry = TARN_TRY(LoadToScan(request));
   const std::string token = TARN_TRY(body.fields().Required<std::string>("plan-task"));
-  const auto pinned = ResumeScan(token, TableIn(*entry));
+  const auto pinned = ResumeScan(token, TableOf(*entry));
   if (!pinned) return NoSuchPlan("NoSuchPlanTaskException", "plan task");
   iceberg::JsonWriter out;
   out.BeginObject();

@@ -11,9 +11,7 @@ constexpr std::size_t kMaxIdempotencyKeyBytes = 255;
 
 }  // namespace
 
-catalog::NamespaceName Request::Namespace() const {
-  return SplitNamespace(exchange.params["namespace"]);
-}
+catalog::NamespaceName Request::Namespace() const { return NamespaceIn(exchange); }
 
 catalog::EntryName Request::Entry() const {
   return {.space = Namespace(),

@@ -14,6 +14,8 @@
 namespace tarn::cli {
 namespace {
 
+constexpr int kMaxReconnections = 5;
+
 ErrorCode CodeOfStatus(int status) {
   using enum ErrorCode;
   static const std::map<int, ErrorCode> codes{{401, kUnauthenticated},
@@ -119,11 +121,14 @@ Result<http::Response> AdminClient::Exchange(const http::Request& request,
                                              const http::PieceSink& sink) {
   Result<http::Response> response = Send(request, sink);
   // The server may have a new certificate, or a client secret's token may have run out.
-  const bool lapsed = response && response->status == 401 && choice_.remote &&
-                      choice_.remote->credential != server_.secret;
-  if (!lapsed && !FailedWith(response, ErrorCode::kUnauthenticated)) return response;
-  TARN_TRY(Connect());
-  return Send(request, sink);
+  for (int retry = 0; retry < kMaxReconnections; ++retry) {
+    const bool lapsed = retry == 0 && response && response->status == 401 && choice_.remote &&
+                        choice_.remote->credential != server_.secret;
+    if (!lapsed && !FailedWith(response, ErrorCode::kUnauthenticated)) break;
+    TARN_TRY(Connect());
+    response = Send(request, sink);
+  }
+  return response;
 }
 
 Result<http::Response> AdminClient::Send(http::Request request, const http::PieceSink& sink) const {

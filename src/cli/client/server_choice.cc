@@ -1,5 +1,7 @@
 #include "cli/client/server_choice.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/text.h"
@@ -35,9 +37,11 @@ Result<std::string> ChooseAuthorities(GivenSettings& given) {
 }  // namespace
 
 Result<ServerChoice> ChooseServer(GivenSettings flags) {
-  const bool is_local = flags.contains("data") || flags.contains("store");
+  const bool is_local = std::ranges::any_of(std::views::keys(flags), [](const std::string& name) {
+    return !std::ranges::contains(kRemoteFlags, name, &Setting::name);
+  });
   if (is_local && flags.contains("server")) {
-    return Invalid("--server goes with neither --data nor --store");
+    return Invalid("--server goes with no setting of this machine's, such as --data or --config");
   }
   if (!is_local) AddVariable("server", Setting::Kind::kText, flags);
   const std::optional<std::string> typed = GivenText(flags, "server");

@@ -30,7 +30,7 @@ struct ServerChoice {
   std::optional<RemoteServer> remote;
 };
 
-// From those flags and --data, or their variables. A flag that names a data directory or a store
+// From those flags and --data, or their variables. Any other flag is about this machine, and
 // beats a variable that names a server.
 Result<ServerChoice> ChooseServer(GivenSettings flags);
 

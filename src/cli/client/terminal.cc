@@ -49,8 +49,8 @@ void Terminal::Print(std::string_view text) {
 void Terminal::Progress(const std::string& line) {
   if (line == progress_) return;
   progress_ = line;
-  streams_.print_error(interactive() ? fmt::format("{}{}", kEraseLine, Printable(line))
-                                     : Printable(line) + "\n");
+  streams_.print_error(streams_.error_is_terminal ? fmt::format("{}{}", kEraseLine, Printable(line))
+                                                  : Printable(line) + "\n");
 }
 
 void Terminal::Remark(std::string_view text) {
@@ -73,7 +73,7 @@ std::optional<std::string> Terminal::ReadLine(const std::string& prompt) {
 }
 
 void Terminal::EndProgress() {
-  if (interactive() && !progress_.empty()) streams_.print_error(kEraseLine);
+  if (streams_.error_is_terminal && !progress_.empty()) streams_.print_error(kEraseLine);
   progress_.clear();
 }
 

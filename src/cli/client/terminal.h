@@ -11,16 +11,20 @@
 
 namespace tarn::cli {
 
+constexpr std::string_view kAbandonedLine = "\x03";
+
 struct Streams {
   // These hold no text back.
   std::function<void(std::string_view)> print;
   std::function<void(std::string_view)> print_error;
 
-  // Without its line break. Empty at the end of the input.
+  // Without its line break. Empty at the end of the input, and kAbandonedLine after Ctrl-C.
   std::function<std::optional<std::string>(const std::string& prompt)> read_line;
+  std::function<void()> drop_typed_ahead;
 
-  bool interactive = false;  // Someone types the input, and sees the errors.
+  bool interactive = false;  // Someone types the input.
   bool output_is_terminal = false;
+  bool error_is_terminal = false;
 };
 
 // What a command has to say, for people and for scripts.
@@ -35,6 +39,7 @@ class Terminal {
   Terminal(const Streams& streams, bool json) : streams_(streams), json_(json) {}
 
   bool json() const { return json_; }
+  const Streams& streams() const { return streams_; }
   bool interactive() const { return streams_.interactive; }
 
   // Its text, or with --json a line of its data.

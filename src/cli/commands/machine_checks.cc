@@ -70,12 +70,14 @@ std::vector<operations::Finding> CheckFiles(const ServeConfig& config) {
 }
 
 std::vector<operations::Finding> CheckStart(const ServeConfig& config) {
+  const bool is_new = !config.store && !StoreOf(config).SqliteFile();
   std::vector<operations::Finding> findings{
       {"address " + http::FormatAddress(config.server.address),
        http::Server::Listen(config.server).transform([](const auto& /*server*/) {})},
       {"data directory " + config.data_dir.string(),
        CheckPlace(config, PrivateFolder(config.data_dir).string())},
-      {"store", StoreOf(config).Inspect()},
+      {is_new ? "no store yet: `tarn serve` would make an empty one" : "store",
+       StoreOf(config).Inspect()},
       {"programs for SQL and jobs", CheckPrograms(config)}};
   if (config.warehouse) {
     findings.emplace_back("warehouse " + *config.warehouse, CheckPlace(config, *config.warehouse));

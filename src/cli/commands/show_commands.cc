@@ -22,6 +22,13 @@ json::value ItemWithId(const json::value& metadata, std::string_view key, std::s
   return nullptr;
 }
 
+Result<std::string> TypeText(const json::value& type);
+
+Result<std::string> TypeOf(const json::value& field) {
+  const json::value* type = TARN_TRY(FromJson<JsonObject>(field, "a field")).Find("type");
+  return TypeText(type != nullptr ? *type : json::value());
+}
+
 Result<std::string> TypeText(const json::value& type) {
   if (type.is_string()) return std::string(type.get_string());
   const JsonObject nested = TARN_TRY(FromJson<JsonObject>(type, "a type"));
@@ -30,7 +37,7 @@ Result<std::string> TypeText(const json::value& type) {
     if (const json::value* part = nested.Find(key)) parts.push_back(TARN_TRY(TypeText(*part)));
   }
   for (const json::value& field : TARN_TRY(nested.Or<JsonArray>("fields"))) {
-    parts.push_back(CellAt(field, "/name") + ": " + TARN_TRY(TypeText(field.at("type"))));
+    parts.push_back(CellAt(field, "/name") + ": " + TARN_TRY(TypeOf(field)));
   }
   return fmt::format("{}<{}>", CellAt(type, "/type"), fmt::join(parts, ", "));
 }
@@ -38,7 +45,7 @@ Result<std::string> TypeText(const json::value& type) {
 Result<std::string> ColumnsText(const json::value& schema) {
   std::vector<Row> rows;
   for (const json::value& field : TARN_TRY(Field<JsonArray>(schema, "fields"))) {
-    std::string type = TARN_TRY(TypeText(field.at("type")));
+    std::string type = TARN_TRY(TypeOf(field));
     if (CellAt(field, "/required") == "true") type += " not null";
     rows.push_back({CellAt(field, "/name"), type, CellAt(field, "/doc")});
   }
@@ -131,7 +138,7 @@ Result<Answer> Execute(const ShowHistory& command, AdminClient& client) {
           CellsAt(snapshot, {"/summary/operation", "/summary/added-records",
                              "/summary/deleted-records", "/summary/total-records"}));
     }
-    more = TARN_TRY(Field<bool>(page, "more"));
+    more = TARN_TRY(Field<bool>(page, "more")) && !CellAt(page, "/snapshots/0").empty();
   }
   return Answer{FormatTable({"SNAPSHOT", "TIME", "OPERATION", "ADDED", "DELETED", "RECORDS"}, rows),
                 json::object{{"snapshots", std::move(snapshots)}}};

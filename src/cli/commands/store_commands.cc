@@ -12,6 +12,7 @@
 #include "store/catalogs.h"
 #include "store/postgres/postgres_store.h"
 #include "store/sqlite/sqlite_store.h"
+#include "store/transfer/inspection.h"
 #include "store/transfer/transfer.h"
 
 namespace tarn::cli {
@@ -128,7 +129,9 @@ Result<Answer> Execute(const BackUp& command, AdminClient& client) {
   client.set_patience(std::chrono::days(1));
   return MakeBackup(command, [&](const fs::path& draft) -> Status {
     const File file = TARN_TRY(File::Open(draft, O_WRONLY));
-    return client.Download("POST", "/admin/v1/backups", std::bind_front(&File::WriteAll, &file));
+    TARN_TRY(client.Download("POST", "/admin/v1/backups", std::bind_front(&File::WriteAll, &file)));
+    if (store::IsWholeBackup(draft)) return {};
+    return Invalid("What {} sent is no backup", client.url());
   });
 }
 

@@ -130,7 +130,8 @@ Result<Answer> Execute(const ShowHealth& command, AdminClient& client) {
   for (const boost::json::value& each : advice) {
     const auto task = TARN_TRY(Field<std::string>(each, "task"));
     const auto reason = TARN_TRY(Field<std::string>(each, "reason"));
-    text += fmt::format("`tarn table {} {}` would help: {}\n", task, name, reason);
+    text += fmt::format("`tarn table {} {}` would help: {}\n", Printable(task), name,
+                        Printable(reason));
   }
   text += TARN_TRY(PolicyText(TARN_TRY(Field<JsonObject>(health, "policy")).raw()));
   return Answer{text, health};

@@ -16,6 +16,7 @@ class CommandLine : private Grammar {
     app_.require_subcommand(0, 1);
     AddSettings(app_, {"data"});
     AddRemoteFlags(app_);
+    AddJsonFlag(app_);
     for (const auto add : {AddServerCommands, AddSqlCommands, AddCatalogCommands, AddNameCommands,
                            AddUpkeepCommands, AddImportCommands, AddAccessCommands, AddJobCommands,
                            AddStoreCommands, AddCompletionCommand}) {

@@ -43,14 +43,27 @@ struct Position {
   GivenSettings flags;
 };
 
+// bash splits words at these signs too.
+std::vector<std::string> Rejoined(std::span<const std::string> pieces) {
+  std::vector<std::string> words;
+  bool is_open = false;
+  for (const std::string& piece : pieces) {
+    const bool is_sign = piece == ":" || piece == "=";
+    if (words.empty() || !(is_open || is_sign)) words.emplace_back();
+    words.back() += piece;
+    is_open = is_sign;
+  }
+  if (is_open && words.back().ends_with('=')) words.back().pop_back();
+  return words;
+}
+
 Position Walk(const CLI::App& root, std::span<const std::string> words) {
   Position at{&root};
-  for (const std::string& word : words) {
+  for (const std::string& word : Rejoined(words)) {
     if (at.awaited != nullptr) {
-      if (word == "=") continue;  // bash splits there.
       at.flags[at.awaited->get_single_name()] = {.values = {word}};
       at.awaited = nullptr;
-    } else if (word.starts_with("--")) {
+    } else if (word.starts_with('-')) {
       const std::size_t sign = word.find('=');
       const CLI::Option* flag = at.command->get_option_no_throw(word.substr(0, sign));
       if (flag == nullptr || flag->get_items_expected_min() == 0) continue;

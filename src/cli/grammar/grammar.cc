@@ -109,9 +109,16 @@ void Grammar::AddRemoteFlags(CLI::App& command) {
 void Grammar::AskFirst(CLI::App& command, Unattended unattended,
                        std::function<std::string()> deed) {
   command.add_flag("-y,--yes", yes_, "Do not ask first");
-  confirmations_[&command] = [unattended, deed = std::move(deed)]() -> std::optional<Confirmation> {
+  confirmations_[&command] = [&command, unattended,
+                              deed = std::move(deed)]() -> std::optional<Confirmation> {
     Confirmation confirmation{deed(), unattended};
-    return confirmation.deed.empty() ? std::nullopt : std::optional(confirmation);
+    if (confirmation.deed.empty()) return std::nullopt;
+    for (const std::string place : {"catalog", "project"}) {
+      const CLI::Option* flag = command.get_option_no_throw("--" + place);
+      if (flag == nullptr || flag->empty()) continue;
+      confirmation.deed += fmt::format(" in {} {}", place, flag->results().back());
+    }
+    return confirmation;
   };
 }
 

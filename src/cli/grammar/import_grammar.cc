@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "cli/grammar/grammar.h"
 #include "cli/importing/import_commands.h"
 
@@ -8,11 +10,9 @@ namespace {
 void AddRestSourceOptions(CLI::App& command, RestSourceOptions& rest) {
   AddOption(command, "--source-warehouse", rest.warehouse, "NAME",
             "The `warehouse` that the source's clients name");
-  // Here it is the source's. The one for --server goes before the word `import`.
-  command.remove_option(command.get_option("--token-file"));
-  AddOption(command, "--token-file", rest.token_file, "FILE",
+  AddOption(command, "--source-token-file", rest.token_file, "FILE",
             "Holds a bearer token for the source; or set TARN_IMPORT_TOKEN");
-  AddOption(command, "--credential-file", rest.credential_file, "FILE",
+  AddOption(command, "--source-credential-file", rest.credential_file, "FILE",
             "Holds CLIENT_ID:SECRET for the source; or set TARN_IMPORT_CREDENTIAL");
   AddOption(command, "--token-url", rest.token_url, "URL",
             "Where the credential gets a token; the source's /v1/oauth/tokens by default");
@@ -43,8 +43,11 @@ void AddImportCommands(Grammar& grammar) {
   CLI::Option* names = hand_app.add_option("name", hand.names, "Such as shop.sales");
   hand_app.add_flag("--all", hand.all, "All of the catalog's")->excludes(names);
   AddCatalogChoice(hand_app, hand.target);
-  grammar.AskFirst(hand_app, Unattended::kProceed,
-                   [] { return "Let Tarn delete the files of imported tables"; });
+  grammar.AskFirst(hand_app, Unattended::kRefuse, [&hand] {
+    return fmt::format(
+        "Let Tarn delete the files of {}",
+        hand.all ? "all that is imported" : fmt::to_string(fmt::join(hand.names, ", ")));
+  });
 }
 
 }  // namespace tarn::cli

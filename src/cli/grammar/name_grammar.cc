@@ -52,7 +52,7 @@ void AddNameCommands(Grammar& grammar) {
   AddTargetArgument(history_app, "table", history.target);
   AddOption(history_app, "--limit", history.limit, "COUNT", "How many")
       ->capture_default_str()
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1, 1'000'000));
 
   AddNameGroup(grammar, "view", "List, describe and drop views");
 

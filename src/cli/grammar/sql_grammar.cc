@@ -17,7 +17,8 @@ void AddSqlCommands(Grammar& grammar) {
   AddOption(app, "-f,--file", sql.file, "FILE", "Holds a script")->excludes(text);
   AddProjectOption(app, sql.project);
   AddOption(app, "--namespace", sql.dataset, "NAME", "For tables that name none");
-  app.add_flag("--csv", sql.csv, "Print CSV")->excludes("--json");
+  app.add_flag("--csv", sql.csv, "Print CSV; text that a spreadsheet would run gets an apostrophe")
+      ->excludes("--json");
 }
 
 }  // namespace tarn::cli

@@ -155,7 +155,7 @@ void AddUpkeepPolicyCommands(Grammar& grammar) {
 // Returns the name's option.
 CLI::Option* AddDroppedChoice(CLI::App& app, DroppedChoice& choice) {
   AddCatalogChoice(app, choice.catalog);
-  app.add_option("--id", choice.id, "Which one, if several had that name")->type_name("ID");
+  AddOption(app, "--id", choice.id, "ID", "Which one, if several had that name");
   return app.add_option("name", choice.name, "Such as shop.sales")->check(IsEntryName);
 }
 
@@ -177,7 +177,7 @@ void AddDroppedCommands(Grammar& grammar) {
   forget_app.add_flag("--all", forget.all, "All of the catalog's")
       ->excludes(name)
       ->excludes("--id");
-  grammar.AskFirst(forget_app, Unattended::kProceed, [&forget] {
+  grammar.AskFirst(forget_app, Unattended::kRefuse, [&forget] {
     return "Give up restoring " + (forget.all ? "all that was dropped" : forget.name);
   });
 }

@@ -1,6 +1,5 @@
 #include "cli/settings/file.h"
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -31,42 +30,28 @@ Result<File> File::Open(const std::filesystem::path& path, int flags) {
 File::File(int descriptor, std::filesystem::path path)
     : descriptor_(descriptor), path_(std::move(path)) {}
 
-File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
-
-File::~File() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
 Result<std::string> File::ReadAll() const {
   std::string bytes;
-  std::array<char, 4 * kKiB> block{};
-  while (bytes.size() <= kMaxSmallFileBytes) {
-    const ssize_t count = read(descriptor_, block.data(), block.size());
-    if (count < 0) return FailWithErrno("read", path_);
-    if (count == 0) return bytes;
-    bytes.append(block.data(), static_cast<std::size_t>(count));
+  for (constexpr std::size_t kBlockBytes = 16 * kKiB; bytes.size() <= kMaxSmallFileBytes;) {
+    const std::string block = TARN_TRY(descriptor_.Read(kBlockBytes, path_.native()));
+    if (block.empty()) return bytes;
+    bytes += block;
   }
   return Fail(ErrorCode::kTooLarge, "{} is larger than {} bytes", path_.string(),
               kMaxSmallFileBytes);
 }
 
 Status File::WriteAll(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0) return FailWithErrno("write", path_);
-    bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-  return {};
+  return descriptor_.Write(bytes, path_.native());
 }
 
 Status File::Sync() const {
-  if (fsync(descriptor_) != 0) return FailWithErrno("sync", path_);
+  if (fsync(descriptor_.get()) != 0) return FailWithErrno("sync", path_);
   return {};
 }
 
 Status File::SetPermissions(std::filesystem::perms permissions) const {
-  if (fchmod(descriptor_, static_cast<mode_t>(permissions)) != 0) {
+  if (fchmod(descriptor_.get(), static_cast<mode_t>(permissions)) != 0) {
     return FailWithErrno("set the permissions of", path_);
   }
   return {};
@@ -74,17 +59,17 @@ Status File::SetPermissions(std::filesystem::perms permissions) const {
 
 bool File::IsUnlinked() const {
   struct stat status{};
-  return fstat(descriptor_, &status) == 0 && status.st_nlink == 0;
+  return fstat(descriptor_.get(), &status) == 0 && status.st_nlink == 0;
 }
 
 Result<bool> File::TryLock(int kind) const {
-  if (flock(descriptor_, kind | LOCK_NB) == 0) return true;
+  if (flock(descriptor_.get(), kind | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
   return FailWithErrno("lock", path_);
 }
 
 Status File::Lock() const {
-  if (flock(descriptor_, LOCK_EX) != 0) return FailWithErrno("lock", path_);
+  if (flock(descriptor_.get(), LOCK_EX) != 0) return FailWithErrno("lock", path_);
   return {};
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/bytes.h"
 #include "base/result.h"
+#include "storage/descriptor.h"
 
 namespace tarn::cli {
 
@@ -16,9 +17,6 @@ class File {
  public:
   // `flags` are those of open(2). Only its owner can read a new file. A missing one is kNotFound.
   static Result<File> Open(const std::filesystem::path& path, int flags);
-
-  File(File&& other) noexcept;
-  ~File();
 
   // Fails past kMaxSmallFileBytes.
   Result<std::string> ReadAll() const;
@@ -38,7 +36,7 @@ class File {
  private:
   File(int descriptor, std::filesystem::path path);
 
-  int descriptor_;
+  storage::Descriptor descriptor_;
   std::filesystem::path path_;
 };
 

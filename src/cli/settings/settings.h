@@ -89,7 +89,7 @@ void AddVariable(std::string_view name, Setting::Kind kind, GivenSettings& given
 // among the flags names the file.
 Result<ServeConfig> LoadServeConfig(GivenSettings flags);
 
-// The same for the one setting that other commands need. They read no file.
+// The same for the one setting that other commands need.
 Result<std::filesystem::path> FindDataDir(GivenSettings flags);
 
 }  // namespace tarn::cli

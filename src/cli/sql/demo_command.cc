@@ -94,7 +94,8 @@ Status Execute(const FillDemo& command, AdminClient& client, Terminal& terminal)
   }
 
   const std::string query =
-      fmt::format("SELECT * FROM {}.revenue_by_category ORDER BY revenue DESC", command.space);
+      fmt::format("SELECT * FROM {}{}.revenue_by_category ORDER BY revenue DESC",
+                  command.project ? *command.project + "." : "", command.space);
   terminal.Show({fmt::format("The namespace {} now has the tables orders, products and customers, "
                              "and a view.\n\n$ tarn sql '{}'\n",
                              command.space, query),

@@ -26,6 +26,10 @@ void NoteSignal(int /*number*/) {
   std::signal(SIGINT, SIG_DFL);
 }
 
+std::string BigQueryPath(const QueryPlace& place, const AdminClient& client) {
+  return "/bigquery/v2/projects/" + http::Escape(client.Project(place.project));
+}
+
 }  // namespace
 
 Status RunQuery(const std::string& sql, const QueryPlace& place, AdminClient& client,
@@ -35,8 +39,7 @@ Status RunQuery(const std::string& sql, const QueryPlace& place, AdminClient& cl
   const OnExit restore([&] { std::signal(SIGINT, earlier); });
   const auto start = std::chrono::steady_clock::now();
 
-  const std::string project =
-      "/bigquery/v2/projects/" + http::Escape(client.Project(place.project));
+  const std::string project = BigQueryPath(place, client);
   json::object request{{"query", sql}, {"timeoutMs", kWaitMillis}, {"maxResults", kRowsPerPage}};
   request["formatOptions"].emplace_object()["timestampOutputFormat"] = "ISO8601_STRING";
   if (place.dataset) request["defaultDataset"].emplace_object()["datasetId"] = *place.dataset;
@@ -49,7 +52,7 @@ Status RunQuery(const std::string& sql, const QueryPlace& place, AdminClient& cl
       if (token.empty()) return {};
     } else {
       const auto waited = std::chrono::steady_clock::now() - start;
-      if (terminal.interactive()) {
+      if (terminal.streams().error_is_terminal) {
         terminal.Progress(fmt::format("Running for {} s", waited / std::chrono::seconds(1)));
       }
       // A busy server answers at once.
@@ -65,6 +68,14 @@ Status RunQuery(const std::string& sql, const QueryPlace& place, AdminClient& cl
                            "&formatOptions.timestampOutputFormat=ISO8601_STRING",
                            project, job, kWaitMillis, kRowsPerPage, http::Escape(token))));
   }
+}
+
+bool IsUnfinished(const std::string& sql, const QueryPlace& place, AdminClient& client) {
+  const auto tried = client.Call("POST", BigQueryPath(place, client) + "/queries",
+                                 json::object{{"query", sql}, {"dryRun", true}});
+  if (tried || !tried.error().message.starts_with("Syntax error")) return false;
+  return tried.error().message.contains("end of script") ||
+         tried.error().message.contains("Unclosed");
 }
 
 std::string PointAtError(std::string_view sql, const std::string& message) {

@@ -22,6 +22,9 @@ using PageReader = std::function<Status(const boost::json::value& page)>;
 Status RunQuery(const std::string& sql, const QueryPlace& place, AdminClient& client,
                 Terminal& terminal, const PageReader& read);
 
+// Whether it ends inside a block, a string or a comment. Nothing is run.
+bool IsUnfinished(const std::string& sql, const QueryPlace& place, AdminClient& client);
+
 // The line of `sql` that the `at [LINE:COLUMN]` of an error names, with a mark under the column.
 // Empty if it names none.
 std::string PointAtError(std::string_view sql, const std::string& message);

@@ -16,6 +16,15 @@ namespace {
 
 namespace json = boost::json;
 
+// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+std::string CsvCell(std::string value, bool is_text) {
+  if (is_text && value.find_first_of("=+-@\t\r\n") == 0) value.insert(0, "'");
+  if (!value.empty() && value.find_first_of(",;\"\t\r\n") == std::string::npos) return value;
+  std::string quoted = "\"";
+  for (const char c : value) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
 json::value TypedScalar(std::string_view type, const std::string& text) {
   if (type == "BOOLEAN") return text == "true";
   if (const auto number = ParseInteger<std::int64_t>(text); number && type == "INTEGER") {
@@ -105,7 +114,10 @@ Status ResultPrinter::operator()(const json::value& page) {
   }
   if (!std::exchange(has_heading_, true)) rows.insert(rows.begin(), heading);
   std::string text;
-  for (const Row& row : rows) text += fmt::format("{}\n", fmt::join(row, ","));
+  for (const Row& row : rows) {
+    const std::string line = fmt::to_string(fmt::join(row, ","));
+    text += (terminal_.streams().output_is_terminal ? Printable(line) : line) + "\n";
+  }
   terminal_.Print(text);
   return {};
 }
@@ -121,14 +133,6 @@ void ResultPrinter::PrintOutcome(const json::value& page) {
   } else {
     terminal_.Show(answer);
   }
-}
-
-std::string CsvCell(std::string value, bool is_text) {
-  if (is_text && value.find_first_of("=+-@\t\r\n") == 0) value.insert(0, "'");
-  if (!value.empty() && value.find_first_of(",;\"\t\r\n") == std::string::npos) return value;
-  std::string quoted = "\"";
-  for (const char c : value) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
 }
 
 }  // namespace tarn::cli

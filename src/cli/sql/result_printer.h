@@ -21,7 +21,4 @@ class ResultPrinter {
   bool has_heading_ = false;
 };
 
-// A cell of CSV. Text that a spreadsheet would take for a formula gets an apostrophe before it.
-std::string CsvCell(std::string value, bool is_text);
-
 }  // namespace tarn::cli

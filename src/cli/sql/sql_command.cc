@@ -21,11 +21,19 @@ Error Pointed(const std::string& sql, Error error) {
   return error;
 }
 
-// Only the server can tell that a semicolon was inside a block or a string. Nothing has run then.
-bool IsUnfinished(const Status& outcome) {
-  if (outcome || !outcome.error().message.starts_with("Syntax error")) return false;
-  return outcome.error().message.contains("end of script") ||
-         outcome.error().message.contains("Unclosed");
+bool EndsWithSemicolon(std::string_view line) {
+  char quote = '\0';
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (quote != '\0') {
+      if (line[i] == quote) quote = '\0';
+      if (line[i] == '\\') ++i;
+    } else if (std::string_view("'\"`").contains(line[i])) {
+      quote = line[i];
+    } else if (line[i] == '#' || line.substr(i).starts_with("--")) {
+      line = line.substr(0, i);
+    }
+  }
+  return Trimmed(line).ends_with(';');
 }
 
 void Converse(const RunSql& command, AdminClient& client, Terminal& terminal) {
@@ -33,14 +41,18 @@ void Converse(const RunSql& command, AdminClient& client, Terminal& terminal) {
       "End a statement with ; or an empty line. Ctrl-C cancels it, and Ctrl-D leaves.\n");
   std::string sql;
   while (const auto line = terminal.ReadLine(sql.empty() ? "tarn> " : "  ... ")) {
+    if (*line == kAbandonedLine) sql.clear();
     const std::string_view words = Trimmed(*line);
-    if (sql.empty() && words.empty()) continue;
+    if (sql.empty() && (words.empty() || words == kAbandonedLine)) continue;
     if (sql.empty() && (words == "quit" || words == "exit")) return;
     sql += *line + "\n";
-    if (!words.empty() && !words.ends_with(';')) continue;
-    const Status outcome = RunAndPrint(sql, command, client, terminal);
-    if (!words.empty() && IsUnfinished(outcome)) continue;
-    if (!outcome) terminal.Remark(Pointed(sql, outcome.error()).message + "\n");
+    if (!words.empty() && (!EndsWithSemicolon(words) || IsUnfinished(sql, command, client)))
+      continue;
+    if (const Status outcome = RunAndPrint(sql, command, client, terminal); !outcome) {
+      // The rest of a pasted script may rest on what failed.
+      terminal.streams().drop_typed_ahead();
+      terminal.Remark(Pointed(sql, outcome.error()).message + "\n");
+    }
     sql.clear();
   }
   terminal.Remark("\n");

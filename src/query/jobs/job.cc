@@ -40,4 +40,18 @@ ErrorCode CodeOf(std::string_view reason) {
   return kInvalidArgument;
 }
 
+Error Job::WhyNoRows(const access::Principal& caller) const {
+  if (!ShowsRowsTo(caller)) {
+    return {ErrorCode::kForbidden, "Only the job's owner may read its result"};
+  }
+  if (elsewhere) {
+    return {ErrorCode::kOverloaded,
+            fmt::format("The result of job {} is on another replica: the load balancer must send a "
+                        "client's BigQuery requests to one",
+                        id)};
+  }
+  return {ErrorCode::kNotFound,
+          fmt::format("The result of job {} has expired: run the query again", id)};
+}
+
 }  // namespace tarn::query

@@ -47,6 +47,13 @@ struct Job : store::QueryJobRecord {
 
   bool done() const { return ended.has_value(); }
   bool failed() const { return !error_reason.empty(); }
+
+  bool ShowsRowsTo(const access::Principal& caller) const {
+    return owner == caller.email || caller.is_administrator();
+  }
+
+  // For one that gave rows, and has none for this caller.
+  Error WhyNoRows(const access::Principal& caller) const;
 };
 
 // BigQuery's word for an error, and back. Google's clients run a job again for the words that mean

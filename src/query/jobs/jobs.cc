@@ -107,7 +107,7 @@ Result<Job> Jobs::Get(const access::Principal& caller, std::string_view project,
     waiting_.release();
   }
   Job job = Current(std::move(stored));
-  if (job.owner != caller.email && !caller.is_administrator()) job.rows = nullptr;
+  if (!job.ShowsRowsTo(caller)) job.rows = nullptr;
   return job;
 }
 

@@ -110,7 +110,8 @@ Status AddPositionDeletes(const ScanFiles& scan, Deletions& deletions) {
   DeleteFiles files;
   std::string targets;  // The data files that those apply to.
   for (const auto& [index, task] : std::views::enumerate(scan.tasks)) {
-    const auto vector = std::ranges::find_if(task.deletes, IsDeletionVector, &scan::LiveFile::file);
+    const auto vector =
+        std::ranges::find_if(task.deletes, scan::IsDeletionVector, &scan::LiveFile::file);
     if (vector != task.deletes.end()) {
       vectors.push_back({.live = &*vector, .number = index});
       continue;  // A vector replaces all position delete files.
@@ -233,11 +234,6 @@ Status AddEqualityDeletes(const ScanFiles& scan, Deletions& deletions) {
 }
 
 }  // namespace
-
-bool IsDeletionVector(const iceberg::DataFile& file) {
-  return file.content == FileContent::kPositionDeletes &&
-         EqualsIgnoringAsciiCase(file.format, "PUFFIN");
-}
 
 Result<Deletions> DeletionsOf(const ScanFiles& scan) {
   Deletions deletions;

@@ -16,8 +16,6 @@ struct Deletions {
   std::vector<std::string> conditions;  // All hold for a live row.
 };
 
-bool IsDeletionVector(const iceberg::DataFile& file);
-
 // What the SQL of one scan of a table is made from.
 struct ScanFiles {
   Workspace& workspace;

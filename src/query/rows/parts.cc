@@ -115,7 +115,7 @@ struct PartitionTotals {
     note_change(task.data);
     for (const scan::LiveFile& deletes : task.deletes) {
       note_change(deletes);
-      if (!IsDeletionVector(deletes.file())) rows.reset();
+      if (!scan::IsDeletionVector(deletes.file())) rows.reset();
       if (rows) *rows -= deletes.file().record_count;
     }
   }

@@ -79,11 +79,6 @@ Result<std::string> ConvertPrimitive(const Field& field, const StoredColumn& sto
   return fmt::format("{}::{}", sql, shown);
 }
 
-bool IsCollection(const Field& field) {
-  const auto* nested = std::get_if<NestedType>(&field.type);
-  return nested != nullptr && nested->kind != NestedType::Kind::kStruct;
-}
-
 }  // namespace
 
 Result<std::string> Projection::Shown(const Field& field) const {

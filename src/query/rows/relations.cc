@@ -81,7 +81,8 @@ Status AddScanFiles(Workspace& workspace, const Source& source,
   for (const scan::FileTask& task : tasks) {
     TARN_TRY(files.Add(guard, task.data.file()));
     for (const scan::LiveFile& deletes : task.deletes) {
-      if (IsDeletionVector(deletes.file()) || !added.insert(deletes.entry.get()).second) continue;
+      if (scan::IsDeletionVector(deletes.file()) || !added.insert(deletes.entry.get()).second)
+        continue;
       TARN_TRY(files.Add(guard, deletes.file()));
     }
   }

@@ -1,2 +1,2 @@
-tarn_library(writing PUBLIC tarn_rows tarn_snapshots tarn_text_rows)
+tarn_library(writing PUBLIC tarn_buckets tarn_rows tarn_snapshots tarn_text_rows)
 add_subdirectory(text)

@@ -146,7 +146,7 @@ Result<std::string> NextRowsSql(const iceberg::Schema& schema, const Changes& ch
 
 // Two MERGEs that both missed a key would both insert it, and no file of theirs would show that.
 Status RequireNoMergeSince(std::optional<iceberg::SnapshotId> base, const catalog::Entry& current) {
-  const auto& table = std::get<iceberg::TableMetadata>(current.metadata);
+  const auto& table = TableOf(current);
   std::optional<iceberg::SnapshotId> at = CurrentSnapshotId(table);
   // A parent is listed before its child.
   for (const auto& snapshot : std::views::reverse(table.snapshots)) {

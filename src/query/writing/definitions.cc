@@ -13,8 +13,6 @@ using iceberg::FieldId;
 using iceberg::PartitionField;
 using iceberg::TableMetadata;
 
-FieldId Advance(FieldId& last) { return last = FieldId{std::to_underlying(last) + 1}; }
-
 std::vector<iceberg::TableUpdate> LayoutUpdates(iceberg::Schema schema, iceberg::PartitionSpec spec,
                                                 iceberg::SortOrder order, Properties properties) {
   using namespace iceberg;
@@ -34,7 +32,7 @@ void InheritIds(std::vector<iceberg::Field>& fields, std::span<const iceberg::Fi
     const auto same = std::ranges::find_if(former, [&](const iceberg::Field& old) {
       return old.name == field.name && ToString(old.type) == ToString(field.type);
     });
-    const FieldId id = same == former.end() ? Advance(last_id) : same->id;
+    const FieldId id = same == former.end() ? NextFieldId(last_id) : same->id;
     new_ids.emplace(std::exchange(field.id, id), id);
     if (auto* nested = std::get_if<iceberg::NestedType>(&field.type)) {
       InheritIds(nested->fields,
@@ -55,7 +53,7 @@ void InheritPartitionIds(iceberg::PartitionSpec& spec, const TableMetadata& tabl
       table.specs | std::views::transform(&iceberg::PartitionSpec::fields) | std::views::join;
   for (PartitionField& field : spec.fields) {
     const auto same = std::ranges::find_if(former, std::bind_front(SameValues, field));
-    field.id = same == former.end() ? Advance(last_id) : same->id;
+    field.id = same == former.end() ? NextFieldId(last_id) : same->id;
   }
 }
 

@@ -83,7 +83,7 @@ bool SameColumn(const bigquery::Column& a, const bigquery::Column& b) {
 // The table takes the rows' schema, and keeps its partitioning and clustering.
 Result<snapshots::Edit> EditToOverwrite(const Destination& destination, catalog::EntryPtr entry,
                                         std::span<const bigquery::Column> columns) {
-  const auto& table = std::get<iceberg::TableMetadata>(entry->metadata);
+  const auto& table = TableOf(*entry);
   const iceberg::Schema& old = CurrentSchema(table);
   if (std::ranges::equal(bigquery::ToColumns(old.fields), columns, SameColumn)) {
     return snapshots::Edit{.base = std::move(entry), .start = snapshots::Edit::Start::kEmptied};
@@ -98,7 +98,7 @@ Result<snapshots::Edit> EditToOverwrite(const Destination& destination, catalog:
 
 Result<snapshots::Edit> EditToExtend(const Destination& destination, catalog::EntryPtr entry,
                                      std::span<const bigquery::Column> given) {
-  const auto& table = std::get<iceberg::TableMetadata>(entry->metadata);
+  const auto& table = TableOf(*entry);
   snapshots::Edit edit{.base = std::move(entry)};
   if (destination.disposition == Disposition::kTruncateData) {
     edit.start = snapshots::Edit::Start::kEmptied;
@@ -117,7 +117,7 @@ Result<snapshots::Edit> EditToExtend(const Destination& destination, catalog::En
 
 Status RequireEmpty(const Workspace::Parts& parts, const Destination& destination,
                     const catalog::Entry& entry) {
-  const auto& table = std::get<iceberg::TableMetadata>(entry.metadata);
+  const auto& table = TableOf(entry);
   const auto snapshot = CurrentSnapshotId(table);
   if (!snapshot) return {};
   scan::FileGuard guard(parts.backend, destination.call, entry);
@@ -142,7 +142,7 @@ Result<snapshots::Edit> EditToDeliver(catalog::Metastore& metastore, const Desti
     iceberg::TableDefinition definition = TARN_TRY(DefinitionFor(destination, columns));
     return EditToCreate(metastore, call, {.name = name, .definition = std::move(definition)});
   }
-  TARN_TRY(RequireSameLayout(destination, std::get<iceberg::TableMetadata>(entry->metadata)));
+  TARN_TRY(RequireSameLayout(destination, TableOf(*entry)));
   return destination.disposition == Disposition::kTruncate
              ? EditToOverwrite(destination, std::move(entry), columns)
              : EditToExtend(destination, std::move(entry), columns);

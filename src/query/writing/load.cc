@@ -27,8 +27,7 @@ Result<catalog::EntryPtr> WritableDestination(const Workspace& workspace,
 
 std::vector<bigquery::Column> ColumnsOfDestination(const catalog::EntryPtr& entry) {
   if (!entry) return {};
-  return bigquery::ToColumns(
-      CurrentSchema(std::get<iceberg::TableMetadata>(entry->metadata)).fields);
+  return bigquery::ToColumns(CurrentSchema(TableOf(*entry)).fields);
 }
 
 // Gives each decimal the digits that it has in the table, since the table's would round it. Refuses

@@ -29,7 +29,7 @@ Status TableWrite::ProtectSourceOf(std::span<const Scan> scans) {
       continue;
     }
     edit_.check = [this, read = source->snapshot](const catalog::Entry& current) -> Status {
-      if (CurrentSnapshotId(std::get<iceberg::TableMetadata>(current.metadata)) == read) return {};
+      if (CurrentSnapshotId(TableOf(current)) == read) return {};
       return Fail(ErrorCode::kCommitConflict,
                   "Another writer has changed {}, which the statement both reads and replaces",
                   Display(name_));

@@ -153,7 +153,7 @@ Result<iceberg::Value> ReadPartitionKey(const iceberg::PrimitiveType& type, cons
   if (type.kind == kBoolean) return *key == "1";
   if (IsBytes(type.kind)) {
     if (std::optional<std::string> bytes = Unhex(*key)) return *std::move(bytes);
-  } else if (type.kind == kFloat || type.kind == kDouble) {
+  } else if (IsFloating(type)) {
     if (double real = 0; std::from_chars(key->data(), end, real).ptr == end) return real;
   } else if (type.kind == kDecimal) {
     iceberg::Int128 unscaled = 0;

@@ -16,6 +16,12 @@ Status InspectSqlite(const std::filesystem::path& file) {
   return postgres::RequireKnownVersion(static_cast<std::size_t>(version.value_or(0)));
 }
 
+bool IsWholeBackup(const std::filesystem::path& file) {
+  const auto store = sqlite::Connection::Open(file);
+  return store && (*store)->One(FirstText, "PRAGMA quick_check(1)").value_or("") == "ok" &&
+         (*store)->Any("SELECT 1 FROM catalogs").value_or(false);
+}
+
 Status InspectPostgres(const std::string& url) {
   const auto store = TARN_TRY(postgres::Connection::Open(url));
   TARN_TRY(store->Begin(Store::Mode::kRead));

@@ -12,6 +12,9 @@ namespace tarn::store {
 // Reads all of the file, which must exist.
 Status InspectSqlite(const std::filesystem::path& file);
 
+// Of any version of Tarn.
+bool IsWholeBackup(const std::filesystem::path& file);
+
 Status InspectPostgres(const std::string& url);
 
 }  // namespace tarn::store

@@ -11,13 +11,6 @@
 namespace tarn::vending::s3 {
 namespace {
 
-// What comes before the first `separator`, and what comes after it.
-std::pair<std::string_view, std::string_view> Cut(std::string_view text, char separator) {
-  const std::size_t at = text.find(separator);
-  if (at == std::string_view::npos) return {text, {}};
-  return {text.substr(0, at), text.substr(at + 1)};
-}
-
 // Stores differ on whether a plain `+` is a space, and no SDK sends one.
 Result<std::string> Decode(std::string_view text) {
   std::optional<std::string> decoded = http::Unescape(text, http::Plus::kItself);

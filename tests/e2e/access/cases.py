@@ -1,7 +1,10 @@
-"""The form of a row in the tables of routes."""
+"""The form of a row in the tables of routes, and the rows that several have."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+
+from access.people import credentials, fresh
+from support import bodies
 
 PUBLIC, SIGNED_IN, ADMINISTRATOR = "public", "signed-in", "administrator"
 
@@ -22,3 +25,30 @@ class Case:
     needs: str | list[tuple[str, ...]]
     prepare: Callable[..., dict] = lambda _: {}
     success: tuple[int, ...] = (200, 204)
+
+
+def catalog(*names):
+    """Each permission as the pair of BigQuery's and BigLake's names. Either will do."""
+    return [
+        (
+            f"bigquery.{name}".replace("namespaces", "datasets").replace("register", "create"),
+            f"biglake.{name}",
+        )
+        for name in names
+    ]
+
+
+def sending(body):
+    return lambda _: {"body": body}
+
+
+def change():
+    return bodies.commit(bodies.set_properties({"a": fresh("b")}))
+
+
+READ_ENTRY = Case(catalog("tables.get"))
+SCAN = catalog("tables.get", "tables.getData")
+LIST_ENTRIES = Case(catalog("tables.list"))
+CHANGE_ENTRY = Case(catalog("tables.get", "tables.update"), lambda _: {"body": change()})
+TOKEN = Case(PUBLIC, lambda s: {"data": credentials(s.secret)})
+TEST = Case(SIGNED_IN, sending({"permissions": ["bigquery.tables.get"]}))

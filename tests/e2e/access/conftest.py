@@ -1,12 +1,5 @@
 import pytest
 
-from access.people import Project
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
-
 
 @pytest.fixture
 def shop(project):

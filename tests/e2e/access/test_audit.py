@@ -6,7 +6,8 @@ import json
 import pytest
 
 from access.people import Caller, Project, credentials, denied
-from access.routes import CASES, STAGE_FLAGS, Stage
+from access.routes import CASES
+from access.stage import STAGE_FLAGS, Stage
 from support import bodies
 from support.fake_spark import job_server
 from support.rest import files_under, ok

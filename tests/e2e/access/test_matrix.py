@@ -6,11 +6,13 @@ import time
 
 import pytest
 
-from access.cases import ADMINISTRATOR, PUBLIC, SIGNED_IN
+from access.cases import ADMINISTRATOR, CHANGE_ENTRY, PUBLIC, SIGNED_IN
 from access.people import Caller, Project
 from access.roles import ROLES
-from access.routes import CASES, CHANGE_ENTRY, STAGE_FLAGS, Stage
+from access.routes import CASES
+from access.stage import STAGE_FLAGS, Stage
 from support.fake_spark import job_server
+from support.jwt import encoded
 from support.rest import ok
 
 
@@ -101,10 +103,6 @@ def test_a_role_opens_exactly_its_routes(stage, declared, attempt, role):
         return is_right(route, reply, missing, declared[route])
 
     assert faults(attempt, caller, expected) == {}
-
-
-def encoded(claims):
-    return base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
 
 
 def forged(project):

@@ -1,12 +1,6 @@
 import pytest
 
-from access.people import Project
 from support.gcs import Storage
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
 
 
 @pytest.fixture

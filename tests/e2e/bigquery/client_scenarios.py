@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from pathlib import Path
 
 import pytest
 from google.api_core import exceptions
@@ -12,10 +11,7 @@ from google.oauth2.credentials import Credentials
 from rig.shell import Shell, eval_tarn_env
 from support.rest import Api, Namespace
 
-
-@pytest.fixture(autouse=True)
-def _is_sealed():
-    assert not Path("/proc/net/route").read_text().splitlines()[1:], "run test_clients.py"
+pytestmark = pytest.mark.usefixtures("sealed")
 
 
 def test_bq_makes_shows_changes_and_removes(own_tarn, tmp_path):

@@ -1,12 +1,6 @@
 import pytest
 
-from access.people import Project
 from support.bigquery import BigQuery
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
 
 
 @pytest.fixture

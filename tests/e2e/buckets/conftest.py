@@ -5,11 +5,6 @@ from support.gcs import Storage
 
 
 @pytest.fixture
-def project(tarn):
-    return Project(tarn)
-
-
-@pytest.fixture
 def storage(tarn, project):
     return Storage(tarn, project=project.id)
 

@@ -1,12 +1,6 @@
 import pytest
 
-from access.people import Project
 from command_line.shell import Shell
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
 
 
 @pytest.fixture

@@ -46,7 +46,8 @@ def test_a_drop_needs_a_yes(project, shell):
     for reply, exit_code in [("\n", 3), ("no\n", 3), ("Y\n", 0)]:
         assert table.exists()
         with shell.terminal("table", "drop", "shop.t") as terminal:
-            assert f"Drop table shop.t at {project.server.url}?" in terminal.until("[y/N] ")
+            question = f"Drop table shop.t in project {project.id} at {project.server.url}?"
+            assert question in terminal.until("[y/N] ")
             terminal.type(reply)
             assert terminal.exit_code() == exit_code
     assert not table.exists()
@@ -56,6 +57,8 @@ def test_a_failure_has_a_kind_for_scripts(shell):
     done = shell.attempt("table", "show", "shop.none", "--json")
     assert (done.returncode, json.loads(done.stdout)["error"]["kind"]) == (1, "not-found")
     assert done.stderr.startswith("tarn: ")
+    unset = shell.attempt("dropped", "forget", "shop.t", "--id", "", "--yes", "--json")
+    assert (unset.returncode, json.loads(unset.stdout)["error"]["kind"]) == (2, "invalid")
 
 
 def test_accounts_and_their_keys_are_switched_and_deleted(project, shell):
@@ -99,7 +102,7 @@ def test_bash_completes_commands_flags_and_names(project):
     assert completions("table c") == ["compact", "clean", "cancel"]
     assert completions("table drop --pu") == ["--purge"]
     assert completions(f"table show {where} sh") == ["shop."]
-    assert completions(f"table show --json {where} shop.s") == ["shop.sales", "shop.stock"]
+    assert completions(f"table drop -y {where} shop.s") == ["shop.sales", "shop.stock"]
     assert completions(f"grant viewer a@b {where} --table shop.sa") == ["shop.sales"]
 
 

@@ -29,6 +29,14 @@ def test_a_data_directory_beats_the_variable_and_excludes_the_flag(tarn):
     assert run("restore", "a.db", TARN_SERVER=nowhere).returncode == 2
 
 
+def test_a_file_of_settings_says_which_server(tarn, tmp_path):
+    settings = tmp_path / "tarn.toml"
+    settings.write_text(f'data = "{tarn.data}"')
+    assert run("project", "list", TARN_CONFIG=str(settings)).returncode == 0
+    backup = ["backup", tmp_path / "a.db", "--config", settings]
+    assert run(*backup, "--server", tarn.url).returncode == 2
+
+
 def test_a_remote_server_must_have_a_trusted_certificate(monkeypatch, tmp_path):
     monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "data/ca.pem"))
     with Server(tmp_path, "--tls") as server:

@@ -19,6 +19,8 @@ def test_a_link_works_once_and_leaves_the_address(visit, tarn):
     second.page.goto(link)
     second.sees("used already")
     second.inspect("sign-in")
+    first.page.goto(link)
+    expect(first.page.get_by_role("alert")).to_contain_text("still signed in")
     first.button("Sign out").click()
     first.page.reload()
     first.sees("Sign in to Tarn")

@@ -58,6 +58,15 @@ def test_a_rollback_reaches_the_very_snapshot(project, admin):
     assert bodies.head(table.metadata()) == ids[101]
 
 
+def test_switching_upkeep_keeps_the_retention_that_was_inherited(project, admin):
+    project.api.create_namespace("shop").create_table("t")
+    project.server.run("upkeep", "on", "--snapshot-age=90d", "--project", project.id, check=True)
+    admin.open(f"{project.id}/catalog/table?namespace=shop&name=t&tab=health")
+    for verb in ("Turn off", "Turn on"):
+        admin.confirm(f"{verb} automatic upkeep", verb)
+    admin.sees(f"is on by the table's setting. snapshot-age-ms={90 * 86_400_000}")
+
+
 def test_tables_come_a_page_at_a_time_and_other_catalogs_are_reached(project, admin):
     shop = project.api.create_namespace("shop")
     for number in range(210):

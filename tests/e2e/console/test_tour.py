@@ -1,4 +1,4 @@
-"""What people come to the console for, in real Chromium. Every page is checked for accessibility."""
+"""What people come to the console for, in real Chromium. Each page is checked with axe."""
 
 import json
 import re
@@ -88,7 +88,7 @@ def test_a_job_is_watched_and_a_clusters_link_followed(lake, admin):
     links = {"enableHttpPortAccess": True}
     cluster = dataproc.create_cluster("one", softwareConfig=components, endpointConfig=links)
     script = "echo '<b>begun</b>'; await more; seq 300000; echo last words"
-    dataproc.submit_job(cluster, script, reference={"jobId": "nightly"})
+    dataproc.submit_job(cluster, script, reference={"jobId": "nightly"}, state=1)
     batch = dataproc.submit_batch("await never")
     admin.sees("nightly")
     admin.inspect("jobs")

@@ -25,9 +25,7 @@ GOOGLES_STORES = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def _is_sealed():
-    assert not Path("/proc/net/route").read_text().splitlines()[1:], "run test_guide.py"
+pytestmark = pytest.mark.usefixtures("sealed")
 
 
 @pytest.fixture

@@ -1,12 +1,6 @@
 import pytest
 
-from access.people import Project
 from identity.tokens import new_editor
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
 
 
 @pytest.fixture

@@ -62,7 +62,7 @@ def test_another_tarn_by_token_and_by_credential(new, own_tarn, own_table, tmp_p
     credential.write_text(own_tarn.run("account", "secret", account, check=True).stdout)
     new.run("catalog", "create", "second", check=True)
     flags = ["--catalog", "second", "--into", "old", "--source-warehouse", "lakehouse"]
-    assert Import(new, source, "--credential-file", credential, *flags).ok()["old.shop.t"]
+    assert Import(new, source, "--source-credential-file", credential, *flags).ok()["old.shop.t"]
     assert Namespace(Api.of(new, "lakehouse.second"), ("old", "shop")).names() == ["t"]
     assert "Cannot sign in" in Import(new, source, TARN_IMPORT_CREDENTIAL="a:b").failed()
 

@@ -51,7 +51,7 @@ def test_only_a_hand_over_lets_files_be_deleted(new, lake, delete, handed_over):
     new.restart()
     assert held(new) == {"shop.u": False}
     if handed_over:
-        new.run("imported", "hand-over", "shop.u", check=True)
+        new.run("imported", "hand-over", "-y", "shop.u", check=True)
         assert held(new) == {}
     delete(lake, "u")
     assert (existing(files) != files) == handed_over
@@ -81,7 +81,7 @@ def test_the_hold_outlives_the_table(new, lake, source):
     lake.purge("again")
     assert existing(files) == files
 
-    new.run("imported", "hand-over", "--all", check=True)
+    new.run("imported", "hand-over", "-y", "--all", check=True)
     ok(lake.namespace.register("again", source.metadata_location))
     lake.purge("again")
     assert existing(files) == set()
@@ -92,8 +92,8 @@ def test_a_hand_over_sets_off_no_earlier_purge(tmp_path, old, source):
         Import(server, old).ok()
         files = files_under(old)
         server.pyiceberg().purge_table("shop.t")
-        server.run("imported", "hand-over", "--all", check=True)
-        server.run("dropped", "forget", "--all", check=True)
+        server.run("imported", "hand-over", "-y", "--all", check=True)
+        server.run("dropped", "forget", "-y", "--all", check=True)
         assert files_under(old) == files
 
 
@@ -116,7 +116,7 @@ def test_a_table_around_it_does_not_delete_them(lake, source, old):
 
 
 def test_what_is_handed_over_no_longer_follows_its_source(new, old, lake, source):
-    new.run("imported", "hand-over", "shop.t", check=True)
+    new.run("imported", "hand-over", "-y", "shop.t", check=True)
     assert Import(new, old).ok()["shop.t"] == "unchanged"
     source.append(ROWS)
     assert Import(new, old).outcomes["shop.t"] == "conflict"
@@ -127,5 +127,5 @@ def test_what_is_handed_over_no_longer_follows_its_source(new, old, lake, source
 
 @pytest.mark.parametrize("words", [[], ["shop.t", "shop.other"], ["shop.t", "--all"]])
 def test_an_unclear_hand_over_releases_nothing(new, lake, words):
-    assert new.run("imported", "hand-over", *words).returncode != 0
+    assert new.run("imported", "hand-over", "-y", *words).returncode != 0
     assert held(new) == {"shop.t": False}

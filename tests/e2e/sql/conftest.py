@@ -4,6 +4,11 @@ from rig import spark as sparks
 from support.sql import Sql
 
 
+def pytest_generate_tests(metafunc):
+    if "history_seed" in metafunc.fixturenames:
+        metafunc.parametrize("history_seed", range(max(2, metafunc.config.getoption("seeds") // 3)))
+
+
 @pytest.fixture
 def sql(tarn, namespace):
     """Its dataset is the test's `namespace`."""

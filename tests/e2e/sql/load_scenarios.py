@@ -1,7 +1,6 @@
 """Stock bq and pandas. test_load_jobs.py runs these sealed off."""
 
 import datetime as dt
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,10 +8,7 @@ import pytest
 from rig.process import PATIENCE_SECONDS
 from rig.shell import Shell, eval_tarn_env
 
-
-@pytest.fixture(autouse=True)
-def _is_sealed():
-    assert not Path("/proc/net/route").read_text().splitlines()[1:], "run test_load_jobs.py"
+pytestmark = pytest.mark.usefixtures("sealed")
 
 
 def test_bq_loads_and_inserts(sql, tarn, tmp_path):

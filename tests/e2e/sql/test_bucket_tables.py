@@ -5,15 +5,9 @@ import io
 import pyarrow.parquet as pq
 import pytest
 
-from access.people import Project
 from support.gcs import Storage
 from support.rest import ok
 from support.sql import Sql
-
-
-@pytest.fixture
-def project(tarn):
-    return Project(tarn)
 
 
 @pytest.fixture

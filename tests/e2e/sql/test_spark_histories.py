@@ -4,14 +4,9 @@ from sql.shapes import bag, shown_rows
 from sql.spark_histories import History
 
 
-def pytest_generate_tests(metafunc):
-    if "number" in metafunc.fixturenames:
-        metafunc.parametrize("number", range(max(2, metafunc.config.getoption("seeds") // 3)))
-
-
-def test_history(sql, spark, lake, number):
-    history = History(spark, lake, seed=number, version=3 - number % 3)
-    history.live(rounds=1 if number < 3 else 3)
+def test_history(sql, spark, lake, history_seed):
+    history = History(spark, lake, seed=history_seed, version=3 - history_seed % 3)
+    history.live(rounds=1 if history_seed < 3 else 3)
     conditions = [history.condition() for _ in range(8)]
     verdicts = ", ".join(f"({each}) AS v{i}" for i, each in enumerate(conditions))
     rows = spark.sql(f"SELECT *, {verdicts} FROM {history.name}").collect()

@@ -6,11 +6,6 @@ from support.rest import Api
 from support.upkeep import Kept
 
 
-def pytest_generate_tests(metafunc):
-    if "number" in metafunc.fixturenames:
-        metafunc.parametrize("number", range(max(2, metafunc.config.getoption("seeds") // 3)))
-
-
 class KeptHistory(History):
     def __init__(self, *arguments):
         super().__init__(*arguments)
@@ -52,9 +47,9 @@ class KeptHistory(History):
                 step()
 
 
-def test_history(spark, lake, number):
-    history = KeptHistory(spark, lake, 100 + number, 3 - number % 3)
-    history.live(rounds=1 if number < 3 else 2)
+def test_history(spark, lake, history_seed):
+    history = KeptHistory(spark, lake, 100 + history_seed, 3 - history_seed % 3)
+    history.live(rounds=1 if history_seed < 3 else 2)
     history.upkeep("compact", "expire", "clean")
     assert len(history.kept.entry.snapshot_ids()) <= 1 + len(history.refs)
     health = history.kept.json("health")["figures"]

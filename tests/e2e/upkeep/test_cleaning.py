@@ -118,7 +118,7 @@ def test_the_table_at_the_warehouse_root(own_lake, cleaned):
     own_lake.catalog.create_namespace("data")
     own_lake.catalog.create_table("data.gone", rows_of().schema).append(rows_of(1))
     own_lake.catalog.drop_table("data.gone")
-    own_lake.server.run("dropped", "forget", "--all", check=True)
+    own_lake.server.run("dropped", "forget", "-y", "--all", check=True)
     for name in ("data/prices.csv", f"data/part-0-{uuid.uuid4()}.parquet", "jars/job.jar"):
         plant(warehouse, name)
     files = files_under(warehouse)

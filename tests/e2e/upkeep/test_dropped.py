@@ -95,7 +95,9 @@ def test_forgetting_purges_now_and_frees_the_project(tarn):
     ok(shop.create_table("t").drop(purgeRequested="true"))
     ok(project.api.delete(shop.path))
     assert "tarn dropped forget" in tarn.run("project", "delete", project.id).stderr
-    output = tarn.run("dropped", "forget", "shop.t", "--project", project.id, check=True).stdout
+    output = tarn.run(
+        "dropped", "forget", "-y", "shop.t", "--project", project.id, check=True
+    ).stdout
     assert "began its purge" in output
     tarn.run("project", "delete", project.id, check=True)
 

@@ -7,6 +7,7 @@ functions on TIMESTAMPTZ, and apply a zone on the way in and out.
 import datetime as dt
 import functools
 import re
+import sys
 import zoneinfo
 from collections.abc import Callable
 
@@ -106,6 +107,10 @@ def in_range(safe: bool, sql: str, to: Type) -> str:
 def date_from(year: str, month: str, day: str) -> str:
     """The DATE of three integers, or NULL if they name none. The year may be 0 or 10000."""
     return f"TRY_CAST(printf('%04d-%d-%d', {year}, {month}, {day}) AS DATE)"
+
+
+# The package brings its own, wherever it is unpacked.
+zoneinfo.reset_tzpath([f"{sys.prefix}/share/zoneinfo", *zoneinfo.TZPATH])
 
 
 @functools.cache
