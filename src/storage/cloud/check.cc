@@ -79,7 +79,13 @@ Status ProbeCloud(CloudConnection& cloud, const Location& warehouse) {
   const std::string id = NewUuid();
   const Location file =
       TARN_TRY(Location::Parse(fmt::format("{}/tarn-check-{}", warehouse.uri(), id)));
-  TARN_TRY(cloud.Create(file, id));
+  const Status created = cloud.Create(file, id);
+  // Azure's SDK cannot read a refusal that arrives together with `100 Continue`. A look gets none.
+  if (FailedWith(created, ErrorCode::kIo) && CloudOf(file) == Cloud::kAzure) {
+    const Result<bool> look = cloud.Exists(file);
+    if (!look && IsRefusal(look.error().code)) return std::unexpected(look.error());
+  }
+  TARN_TRY(created);
   const Status tried = TryProbeFile(cloud, file, id);
   const Status removed = cloud.Remove(file);
   TARN_TRY(tried);
