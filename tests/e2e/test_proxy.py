@@ -5,12 +5,12 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from test_tls import JAVA_CLIENT, Issuer, TlsServer, run, serving
 
 from access.people import Caller, Project, credentials
 from rig.server import Server
 from support.proxy import proxied
 from support.rest import failed, ok
+from tls.servers import JAVA_CLIENT, Issuer, TlsServer, run, serving
 
 APIS = "biglake bigquery cloudresourcemanager iam iamcredentials oauth2 serviceusage storage www"
 CONFIG = "https://www.googleapis.com/iceberg/v1/config"

@@ -30,12 +30,12 @@ Reply FinishSignIn(SingleSignOn& single_sign_on, const Exchange& exchange) {
 }  // namespace
 
 Routes SignInRoutes(SingleSignOn& single_sign_on, bool required) {
-  const http::Response ways =
+  http::Response ways =
       JsonReply({{"required", required}, {"issuers", ToJson(single_sign_on.Issuers())}});
   return {{.method = "GET",
            .pattern = "/admin/v1/sign-in",
            .needs = Audience::kPublic,
-           .serve = [ways](const Exchange& /*exchange*/) { return ways; }},
+           .serve = [ways = std::move(ways)](const Exchange& /*exchange*/) { return ways; }},
           AdminRoute("POST", "/sign-in/begin", BeginSignIn, single_sign_on, Audience::kPublic),
           AdminRoute("POST", "/sign-in/finish", FinishSignIn, single_sign_on, Audience::kPublic)};
 }

@@ -139,7 +139,7 @@ void AddUpkeepPolicyCommands(Grammar& grammar) {
       "upkeep", "Have a project's, a namespace's or a table's upkeep done by itself");
   constexpr auto kStates = std::to_array<std::pair<const char*, const char*>>({
       {"on", "Set a policy, in place of any that is there"},
-      {"off", "Do none here, whatever is set above"},
+      {"off", "Do none here, whatever a policy above says"},
       {"inherit", "Remove the policy, so that the one above counts"},
   });
   for (const auto& [state, help] : kStates) {

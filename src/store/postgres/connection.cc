@@ -38,7 +38,7 @@ using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 template <class T>
 T FromBigEndian(std::string_view bytes) {
   T number = 0;
-  std::memcpy(&number, bytes.data(), sizeof number);
+  std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
   return std::byteswap(number);
 }
 

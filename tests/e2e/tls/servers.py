@@ -10,6 +10,14 @@ from rig.process import PATIENCE_SECONDS
 from rig.server import Server
 from support.wire import connect
 
+JAVA_CLIENT = """
+class Get {
+  public static void main(String[] urls) throws Exception {
+    for (String url : urls) java.net.URI.create(url).toURL().openStream().close();
+  }
+}
+"""
+
 
 def run(*command, **options):
     done = subprocess.run(

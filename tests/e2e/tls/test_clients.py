@@ -16,15 +16,7 @@ from rig.server import Server
 from support.lake import ROWS
 from support.rest import failed
 from support.wire import connect, read_reply
-from tls.servers import TlsServer, refusal_to_start, run
-
-JAVA_CLIENT = """
-class Get {
-  public static void main(String[] urls) throws Exception {
-    for (String url : urls) java.net.URI.create(url).toURL().openStream().close();
-  }
-}
-"""
+from tls.servers import JAVA_CLIENT, TlsServer, refusal_to_start, run
 
 
 def test_pyiceberg_writes_and_reads(either):

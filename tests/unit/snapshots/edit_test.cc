@@ -105,7 +105,7 @@ TEST_F(EditTest, DeletesByKeySinceACompactionBeganApplyToItsFile) {
   Add("old");
   CommitDeletes("applied");
   Edit edit{.base = Current(), .removed = Tasks()};
-  edit.compaction.emplace().obsolete = edit.removed.front().deletes;
+  edit.compaction = Edit::Compaction{.obsolete = edit.removed.front().deletes};
   CommitDeletes("later");
   EXPECT_EQ(Must(Land(edit, "new")).delete_files, 1);
   const std::vector<scan::FileTask> tasks = Tasks();
