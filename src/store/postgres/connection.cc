@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cerrno>
-#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -37,9 +36,9 @@ using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 template <class T>
 T FromBigEndian(std::string_view bytes) {
-  T number = 0;
-  std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof number));
-  return std::byteswap(number);
+  std::array<char, sizeof(T)> copy{};
+  bytes.copy(copy.data(), copy.size());
+  return std::byteswap(std::bit_cast<T>(copy));
 }
 
 class AnswerRow final : public Row {
