@@ -22,8 +22,8 @@ class Server:
     It purges at once, unless `keep_dropped` says otherwise; None is the program's default.
     """
 
-    # Gives the --store of a server that names none.
-    new_store: ClassVar[Callable[[], str] | None] = None
+    # Gives the --store of a server that names none, by its folder.
+    store_for: ClassVar[Callable[[Path], str] | None] = None
 
     def __init__(
         self,
@@ -38,8 +38,10 @@ class Server:
         self.warehouse = warehouse or folder / "warehouse"
         self.log = folder / "tarn.log"
         self.url = "http://127.0.0.1:0"
-        if Server.new_store and not any(flag.startswith("--store") for flag in flags):
-            flags = (*flags, "--store", Server.new_store())
+        self.store_flags: list[str] = []
+        if Server.store_for and not any(flag.startswith("--store") for flag in flags):
+            self.store_flags = ["--store", Server.store_for(folder)]
+        flags = (*flags, *self.store_flags)
         if keep_dropped:
             flags = ("--keep-dropped", keep_dropped, *flags)
         self._command = [*launcher, str(PROGRAM), "serve", "--data", str(self.data)]

@@ -1,3 +1,4 @@
+import functools
 import sqlite3  # noqa: F401  Before pyarrow, which would load the system's older C++ library.
 import uuid
 from pathlib import Path
@@ -35,7 +36,8 @@ def postgres(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def _choose_store(request):
     if request.config.getoption("postgres"):
-        Server.new_store = request.getfixturevalue("postgres").new_database
+        postgres = request.getfixturevalue("postgres")
+        Server.store_for = functools.cache(lambda _: postgres.new_database())
 
 
 @pytest.fixture(scope="session")

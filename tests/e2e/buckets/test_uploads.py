@@ -115,7 +115,7 @@ def test_an_upload_leaves_the_store_room_to_work(tmp_path):
         bucket = Storage(server, project=Project(server).id).create_bucket()
         full = bucket.upload("a", bytes(32 * MIB))
         assert (full.status_code, "disk is full" in full.text) == (500, True)
-        disk = f"/proc/{server.process.pid}/root{folder}"
-        server.process.wait_for("the blob to go", lambda: not files_under(disk))
+        mounted = f"/proc/{server.process.pid}/root"
+        server.process.wait_for("the blob to go", lambda: not blobs(server, mounted))
         bucket.put("b", bytes(9 * MIB))
         assert bucket.names() == ["b"]

@@ -34,8 +34,9 @@ def batch_of(*requests):
     return {"data": "".join(parts) + "--edge--\r\n", "headers": headers}
 
 
-def blobs(server):
-    return {file for file in files_under(server.data / "private/blobs") if file.name[0] != "."}
+def blobs(server, root=""):
+    files = files_under(f"{root}{server.data}/private/blobs")
+    return {file for file in files if file.name[0] != "."}
 
 
 class Storage:

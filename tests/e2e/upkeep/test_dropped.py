@@ -131,9 +131,9 @@ def test_a_restored_backup_deletes_nothing_by_itself(own_lake, tmp_path):
     kept = Kept.create(own_lake, appends=1)
     ok(kept.entry.drop(purgeRequested="true"))
     server.run("upkeep", "on", check=True)
-    server.run("backup", backup, check=True)
+    server.run("backup", backup, *server.store_flags, check=True)
     copy = Server(tmp_path / "copy", keep_dropped=None, warehouse=server.warehouse)
-    copy.run("restore", backup, check=True)
+    copy.run("restore", backup, *copy.store_flags, check=True)
     with copy:
         assert [each["purge"] for each in dropped(copy)] == [False]
         assert "Upkeep is off" in copy.run("upkeep", "show").stdout
