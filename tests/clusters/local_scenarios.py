@@ -91,9 +91,8 @@ def test_the_older_editions_shell(people):
 
 
 def test_a_compaction_is_handed_to_spark(people):
-    people.bq(
-        "query", "CREATE SCHEMA big; CREATE TABLE big.t AS SELECT 1 id; INSERT big.t VALUES (2)"
-    )
+    script = "CREATE SCHEMA big; CREATE TABLE big.t AS SELECT 1 id; INSERT big.t VALUES (2)"
+    people.analyst.run("bq", "query", script)
     output = people.tarn.run("table", "compact", "big.t", "--spark", check=True).stdout
     assert "SUCCEEDED" in output
     assert people.bq("query", "SELECT record_count n FROM `big.t$files`") == [{"n": "2"}]
