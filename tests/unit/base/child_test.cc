@@ -39,6 +39,9 @@ TEST(Child, SaysHowItEnded) {
   EXPECT_THAT(child->ReadLine(10), FailsWith(ErrorCode::kInternal, "status 3"));
   EXPECT_THAT(child->WriteLine("anyone?"), FailsWith(ErrorCode::kInternal));
   EXPECT_FALSE(child->IsRunning());
+}
+
+TEST(Child, SaysWhyItCannotStart) {
   EXPECT_THAT(Child::Spawn({.program = "/missing"}), FailsWith(ErrorCode::kIo, "No such file"));
 }
 
