@@ -6,6 +6,7 @@ import math
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -73,7 +74,10 @@ def build_driver(source: Path) -> None:
 def drive(catalog: Catalog, workload: str, warm: int, seconds: int) -> Any:
     os.sync()  # What the last one left unwritten would be charged to this one.
     flags = ["-uri", catalog.uri, "-token", catalog.token, f"-warm={warm}", f"-seconds={seconds}"]
-    return json.loads(subprocess.check_output([DRIVER, *flags, workload]))
+    done = subprocess.run([DRIVER, *flags, workload], stdout=subprocess.PIPE)
+    if done.returncode != 0:
+        raise SystemExit(f"{workload} failed at {catalog.uri}. {catalog.process.log_tail()}")
+    return json.loads(done.stdout)
 
 
 def limit_of(run: Run, workload: str) -> float:
@@ -102,7 +106,9 @@ def take_turns(run: Run, workload: str, warm: int) -> Turn:
         theirs = drive(run.reference, workload, warm, run.options.seconds)
     with run.reference.paused():
         ours = drive(run.tarn, workload, WARM_AGAIN, run.options.seconds)
-        return Turn(ours, theirs, limit_of(run, workload))
+        turn = Turn(ours, theirs, limit_of(run, workload))
+    print(f"{workload}: {turn.ratio:.3g} times the reference", file=sys.stderr)
+    return turn
 
 
 def report_workloads(rounds: list[dict[str, Turn]]) -> dict[str, float]:

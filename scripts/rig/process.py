@@ -50,10 +50,13 @@ class Process:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (found := probe()):
             if self._child.poll() is not None or time.monotonic() > deadline:
-                tail = self.log.read_text(errors="replace")[-_LOG_TAIL_CHARACTERS:]
-                raise RuntimeError(f"Gave up waiting for {what}. {self.log} ends:\n{tail}")
+                raise RuntimeError(f"Gave up waiting for {what}. {self.log_tail()}")
             time.sleep(pause)
         return found
+
+    def log_tail(self) -> str:
+        tail = self.log.read_text(errors="replace")[-_LOG_TAIL_CHARACTERS:]
+        return f"{self.log} ends:\n{tail}"
 
     def memory_mib(self, *, peak: bool = False) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text()
