@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { count, time } from "./format.ts";
 
 const WIDTH = 460;
@@ -6,6 +7,21 @@ const PLOT = { left: 62, right: WIDTH - 10, top: 18, bottom: HEIGHT - 26 };
 
 const heightOf = (value: number, most: number) =>
   PLOT.bottom - (value / most) * (PLOT.bottom - PLOT.top);
+
+function Figure(props: { title: string; summary: string; children: ReactNode }) {
+  return (
+    <figure className="chart">
+      <figcaption>{props.title}</figcaption>
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        role="img"
+        aria-label={`${props.title}: ${props.summary}`}
+      >
+        {props.children}
+      </svg>
+    </figure>
+  );
+}
 
 interface LineProps {
   title: string;
@@ -26,31 +42,27 @@ export function StepChart({ title, points, spell }: LineProps) {
   const steps = points.map(([when, value]) => `H${across(when)}V${heightOf(value, most)}`).join("");
   const line = `M${PLOT.left},${heightOf(first, most)}${steps}H${PLOT.right}`;
   return (
-    <figure className="chart">
-      <figcaption>{title}</figcaption>
-      <svg
-        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
-        role="img"
-        aria-label={`${title}: from ${spell(first)} at ${time(start)} to ${spell(last)} at ${time(end)}`}
-      >
-        {(most > 2 ? [0, Math.round(most / 2), most] : [0, most]).map((value) => (
-          <g key={value} transform={`translate(0 ${heightOf(value, most)})`}>
-            <line x1={PLOT.left} x2={PLOT.right} />
-            <text x={PLOT.left - 6} dy="4" textAnchor="end">
-              {spell(value)}
-            </text>
-          </g>
-        ))}
-        <path className="area" d={`${line}V${PLOT.bottom}H${PLOT.left}Z`} />
-        <path className="line" d={line} />
-        <text x={PLOT.left} y={HEIGHT - 6}>
-          {time(start)}
-        </text>
-        <text x={PLOT.right} y={HEIGHT - 6} textAnchor="end">
-          {time(end)}
-        </text>
-      </svg>
-    </figure>
+    <Figure
+      title={title}
+      summary={`from ${spell(first)} at ${time(start)} to ${spell(last)} at ${time(end)}`}
+    >
+      {(most > 2 ? [0, Math.round(most / 2), most] : [0, most]).map((value) => (
+        <g key={value} transform={`translate(0 ${heightOf(value, most)})`}>
+          <line x1={PLOT.left} x2={PLOT.right} />
+          <text x={PLOT.left - 6} dy="4" textAnchor="end">
+            {spell(value)}
+          </text>
+        </g>
+      ))}
+      <path className="area" d={`${line}V${PLOT.bottom}H${PLOT.left}Z`} />
+      <path className="line" d={line} />
+      <text x={PLOT.left} y={HEIGHT - 6}>
+        {time(start)}
+      </text>
+      <text x={PLOT.right} y={HEIGHT - 6} textAnchor="end">
+        {time(end)}
+      </text>
+    </Figure>
   );
 }
 
@@ -59,25 +71,18 @@ export function BarChart({ title, bars }: { title: string; bars: [string, number
   const pitch = WIDTH / bars.length;
   const filled = bars.filter(([, value]) => value > 0).map(([name, value]) => `${value} ${name}`);
   return (
-    <figure className="chart">
-      <figcaption>{title}</figcaption>
-      <svg
-        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
-        role="img"
-        aria-label={`${title}: ${filled.join(", ")}`}
-      >
-        <line x2={WIDTH} y1={PLOT.bottom} y2={PLOT.bottom} />
-        {bars.map(([name, value], index) => {
-          const top = heightOf(value, most);
-          return (
-            <g key={name} transform={`translate(${(index + 0.5) * pitch})`} textAnchor="middle">
-              <rect x={-pitch * 0.35} width={pitch * 0.7} y={top} height={PLOT.bottom - top} />
-              <text y={top - 4}>{value > 0 && count(value)}</text>
-              <text y={HEIGHT - 8}>{name}</text>
-            </g>
-          );
-        })}
-      </svg>
-    </figure>
+    <Figure title={title} summary={filled.join(", ")}>
+      <line x2={WIDTH} y1={PLOT.bottom} y2={PLOT.bottom} />
+      {bars.map(([name, value], index) => {
+        const top = heightOf(value, most);
+        return (
+          <g key={name} transform={`translate(${(index + 0.5) * pitch})`} textAnchor="middle">
+            <rect x={-pitch * 0.35} width={pitch * 0.7} y={top} height={PLOT.bottom - top} />
+            <text y={top - 4}>{value > 0 && count(value)}</text>
+            <text y={HEIGHT - 8}>{name}</text>
+          </g>
+        );
+      })}
+    </Figure>
   );
 }
