@@ -66,6 +66,8 @@ std::string Printable(std::string_view text) {
 }
 
 std::string FoldCase(std::string_view text) {
+  const auto is_ascii = [](unsigned char c) { return c < 0x80; };
+  if (std::ranges::all_of(text, is_ascii)) return LowerCaseAscii(text);
   utf8proc_uint8_t* folded = nullptr;
   const auto length = utf8proc_map(Bytes(text), std::ssize(text), &folded, UTF8PROC_CASEFOLD);
   const std::unique_ptr<void, decltype(&std::free)> owner(folded, &std::free);

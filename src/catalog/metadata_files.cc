@@ -38,6 +38,16 @@ Result<Metadata> Decode(EntryKind kind, std::string bytes) {
   return iceberg::ParseViewMetadata(bytes);
 }
 
+template <class Write>
+auto Encode(const Location& file, std::string_view json, const Write& write)
+    -> decltype(write(json)) {
+  if (json.size() > kMaxMetadataFileBytes) {
+    return Fail(ErrorCode::kTooLarge, "The metadata would exceed {} MiB: expire some snapshots",
+                kMaxMetadataFileBytes / kMiB);
+  }
+  return file.name().ends_with(kGzipSuffix) ? write(Gzip(json)) : write(json);
+}
+
 }  // namespace
 
 Result<std::string> NextMetadataFile(const Metadata& metadata, std::string_view previous_file) {
@@ -54,12 +64,12 @@ SharedBytes SerializeMetadata(const Metadata& metadata) {
 }
 
 Status WriteMetadataFile(storage::ObjectStore& files, const Location& file, std::string_view json) {
-  if (json.size() > kMaxMetadataFileBytes) {
-    return Fail(ErrorCode::kTooLarge, "The metadata would exceed {} MiB: expire some snapshots",
-                kMaxMetadataFileBytes / kMiB);
-  }
-  return file.name().ends_with(kGzipSuffix) ? files.Create(file, Gzip(json))
-                                            : files.Create(file, json);
+  return Encode(file, json, [&](std::string_view bytes) { return files.Create(file, bytes); });
+}
+
+Result<storage::Syncs> BeginMetadataFile(storage::ObjectStore& files, const Location& file,
+                                         std::string_view json) {
+  return Encode(file, json, [&](std::string_view bytes) { return files.BeginCreate(file, bytes); });
 }
 
 Result<Metadata> ReadMetadataFile(storage::ObjectStore& files, const Catalog& catalog,

@@ -23,6 +23,10 @@ SharedBytes SerializeMetadata(const Metadata& metadata);
 // Compresses if the name says so. Fails with kTooLarge on what could not be read again.
 Status WriteMetadataFile(storage::ObjectStore& files, const Location& file, std::string_view json);
 
+// The same, in the manner of ObjectStore::BeginCreate.
+Result<storage::Syncs> BeginMetadataFile(storage::ObjectStore& files, const Location& file,
+                                         std::string_view json);
+
 // Reads a plain or gzip file. Fails with kNotFound if it is missing, and with another refusal if it
 // is fenced off or not valid metadata of that kind.
 Result<Metadata> ReadMetadataFile(storage::ObjectStore& files, const Catalog& catalog,

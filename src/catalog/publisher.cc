@@ -1,5 +1,6 @@
 #include "catalog/publisher.h"
 
+#include <chrono>
 #include <utility>
 
 #include "base/log.h"
@@ -14,6 +15,27 @@
 #include "store/upkeep_policies.h"
 
 namespace tarn::catalog {
+namespace {
+
+// A commit that has the server to itself builds its transaction while its file is being synced.
+// That holds the store, so the file must be small and the wait is short.
+constexpr std::size_t kMaxOverlappedBytes = 1 * kMiB;
+constexpr std::chrono::milliseconds kPatienceWithSyncs{2};
+
+// Commits `work` only after the syncs have succeeded.
+Status WriteAfter(storage::Syncs& syncs, store::Store& store, const store::Store::Work& work) {
+  bool late = false;
+  Status written = store.Write([&](store::Transaction& tx) -> Status {
+    TARN_TRY(work(tx));
+    late = !syncs.EndWithin(kPatienceWithSyncs);
+    return late ? Fail(ErrorCode::kIo, "The metadata file is not durable yet") : syncs.Finish();
+  });
+  if (!late) return written;
+  TARN_TRY(syncs.Finish());
+  return store.Write(work);
+}
+
+}  // namespace
 
 struct Publisher::Staged {
   Revision revision;
@@ -62,6 +84,9 @@ Result<std::vector<EntryPtr>> Publisher::Publish(const Call& call, std::vector<R
 
 Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
                                const store::Store::Work& record) {
+  const bool alone = publishing_++ == 0 && staged.size() == 1;
+  const OnExit leave([this] { --publishing_; });
+  storage::Syncs syncs;
   for (Staged& each : staged) {
     if (each.revision.registered) {
       TARN_TRY(backend_.files.MakeDurable(each.file));
@@ -73,10 +98,14 @@ Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
       TARN_TRY(backend_.store.Read(
           [&](store::Transaction& tx) { return RequireRightToMove(tx, call, each); }));
     }
-    TARN_TRY(WriteMetadataFile(backend_.files, each.file, *each.json));
+    if (alone && each.json->size() <= kMaxOverlappedBytes) {
+      syncs = TARN_TRY(BeginMetadataFile(backend_.files, each.file, *each.json));
+    } else {
+      TARN_TRY(WriteMetadataFile(backend_.files, each.file, *each.json));
+    }
     each.written = true;
   }
-  return backend_.store.Write([&](store::Transaction& tx) -> Status {
+  return WriteAfter(syncs, backend_.store, [&](store::Transaction& tx) -> Status {
     for (Staged& each : staged) TARN_TRY(Swap(tx, call, each));
     return record(tx);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <optional>
 #include <span>
@@ -29,9 +30,9 @@ class Publisher {
   Publisher(const Backend& backend, Entries& entries) : backend_(backend), entries_(entries) {}
 
   // Makes the files durable, then points every name at its file in one store transaction, in which
-  // `record` runs too. The caller holds the names' locks. After kCommitUnknown the files stay,
-  // since the store may point at them; after any other failure nothing has changed. A swap that
-  // another server has overtaken is kCommitConflict.
+  // `record` runs too, perhaps after an attempt that was rolled back. The caller holds the names'
+  // locks. After kCommitUnknown the files stay, since the store may point at them; after any other
+  // failure nothing has changed. A swap that another server has overtaken is kCommitConflict.
   Result<std::vector<EntryPtr>> Publish(const Call& call, std::vector<Revision> revisions,
                                         const store::Store::Work& record);
 
@@ -49,6 +50,7 @@ class Publisher {
 
   const Backend& backend_;
   Entries& entries_;
+  std::atomic<int> publishing_ = 0;
 };
 
 }  // namespace tarn::catalog

@@ -78,16 +78,19 @@ Status Descriptor::Write(std::string_view bytes, std::string_view path) const {
 }
 
 Status Descriptor::WriteAndSync(std::string_view bytes, std::string_view path) const {
-  const bool written_whole = !bytes.empty();
+  if (bytes.empty()) return Sync() ? Status() : SystemFailure("sync", path);
   // The disk takes each piece while the next is copied. The sync reports any failure.
   for (; bytes.size() > kWriteOutBytes; bytes.remove_prefix(kWriteOutBytes)) {
     TARN_TRY(Write(bytes.substr(0, kWriteOutBytes), path));
     sync_file_range(number_, 0, 0, SYNC_FILE_RANGE_WRITE);
   }
   TARN_TRY(Write(bytes, path));
+  return SyncAndEvict(path);
+}
+
+Status Descriptor::SyncAndEvict(std::string_view path) const {
   if (!Sync()) return SystemFailure("sync", path);
-  // Each commit writes a whole history anew, which would push all else out of the page cache.
-  if (written_whole) posix_fadvise(number_, 0, 0, POSIX_FADV_DONTNEED);
+  posix_fadvise(number_, 0, 0, POSIX_FADV_DONTNEED);
   return {};
 }
 

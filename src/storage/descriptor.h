@@ -36,6 +36,10 @@ class Descriptor {
   Status Write(std::string_view bytes, std::string_view path) const;
   Status WriteAndSync(std::string_view bytes, std::string_view path) const;
 
+  // Then drops the file from the kernel's cache. Each commit writes a whole history anew, which
+  // would push all else out.
+  Status SyncAndEvict(std::string_view path) const;
+
   // Sets errno if it fails.
   [[nodiscard]] bool Sync() const;
 

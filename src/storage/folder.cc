@@ -103,16 +103,24 @@ Result<std::string> Folder::ReadFile(const std::string& name, std::size_t max_by
 }
 
 Status Folder::CreateFile(const std::string& name, const Fill& fill) const {
+  TARN_TRY(FillFile(name, [&](const Descriptor& file, std::string_view path) {
+    return fill(file, path).and_then([this] { return Sync(); });
+  }));
+  return {};
+}
+
+Result<Descriptor> Folder::FillFile(const std::string& name, const Fill& fill) const {
   const std::string path = PathOf(name);
-  const Descriptor file = Open(descriptor_, name.c_str(), O_WRONLY | O_CREAT | O_EXCL);
+  Descriptor file = Open(descriptor_, name.c_str(), O_WRONLY | O_CREAT | O_EXCL);
   if (!file) {
     const int error = errno;
     const bool is_link = FailedWith(Inspect(descriptor_, name, path), ErrorCode::kForbidden);
     return SystemFailure("create", path, is_link ? ELOOP : error);
   }
-  Status written = fill(file, path).and_then([this] { return Sync(); });
-  if (!written) unlinkat(descriptor_.get(), name.c_str(), 0);
-  return written;
+  const Status written = fill(file, path);
+  if (written) return file;
+  unlinkat(descriptor_.get(), name.c_str(), 0);
+  return std::unexpected(written.error());
 }
 
 Status Folder::SyncFile(const std::string& name) const {

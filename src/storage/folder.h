@@ -36,6 +36,10 @@ class Folder {
 
   // The same for a regular file that is there already.
   Status SyncFile(const std::string& name) const;
+
+  // Makes the file, or removes it again, and syncs nothing that `fill` does not.
+  Result<Descriptor> FillFile(const std::string& name, const Fill& fill) const;
+
   Status RemoveFile(const std::string& name) const;
   Result<bool> IsRegularFile(const std::string& name) const;
   Result<FolderListing> List() const;
@@ -50,13 +54,13 @@ class Folder {
   // not record enough to tell.
   const std::string& identity() const { return identity_; }
 
+  std::string PathOf(std::string_view name) const;
+
  private:
   Folder(Descriptor descriptor, std::string path, std::string identity)
       : descriptor_(std::move(descriptor)),
         path_(std::move(path)),
         identity_(std::move(identity)) {}
-
-  std::string PathOf(std::string_view name) const;
 
   Descriptor descriptor_;
   std::string path_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include "base/text.h"
@@ -46,6 +47,9 @@ Result<Route> RouteTo(const Location& location) {
 }
 
 Result<Folder> OpenFolders(const Route& route) {
+  if (auto known = Folder::OpenAtOnce(fmt::format("/{}", fmt::join(route.folders, "/")))) {
+    return *std::move(known);
+  }
   Folder folder = TARN_TRY(Folder::Root());
   for (const std::string& name : route.folders) folder = TARN_TRY(folder.OpenFolder(name));
   return folder;
@@ -69,6 +73,12 @@ Status LocalDisk::Create(const Location& location, std::string_view bytes) {
     return file.WriteAndSync(bytes, path);
   };
   return TARN_TRY(Way::Make(route.folders, durable_folders_)).CreateFile(route.file, fill);
+}
+
+Result<Syncs> LocalDisk::BeginCreate(const Location& location, std::string_view bytes) {
+  const Route route = TARN_TRY(RouteTo(location));
+  return TARN_TRY(Way::Make(route.folders, durable_folders_))
+      .BeginFile(route.file, bytes, background_);
 }
 
 Status LocalDisk::CreateInPieces(const Location& location, const Pieces& next) {

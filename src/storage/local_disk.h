@@ -10,8 +10,12 @@ namespace tarn::storage {
 // file in place of a folder, is kInvalidArgument. A full or failing disk is kIo.
 class LocalDisk final : public ObjectStore {
  public:
+  // `background` is where BeginCreate's syncs run.
+  explicit LocalDisk(std::launch background = Syncs::kOnThreads) : background_(background) {}
+
   Result<std::string> Read(const Location& location, std::size_t max_bytes) override;
   Status Create(const Location& location, std::string_view bytes) override;
+  Result<Syncs> BeginCreate(const Location& location, std::string_view bytes) override;
   Status CreateInPieces(const Location& location, const Pieces& next) override;
   Status MakeDurable(const Location& location) override;
 
@@ -28,6 +32,7 @@ class LocalDisk final : public ObjectStore {
   bool KnownToExist(const Location& location) override;
 
  private:
+  const std::launch background_;
   DurableFolders durable_folders_;
 };
 

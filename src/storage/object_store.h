@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/location.h"
 #include "base/result.h"
+#include "storage/syncs.h"
 
 namespace tarn::storage {
 
@@ -64,6 +65,13 @@ class ObjectStore {
   // that lead to it survive a power cut. A failure leaves no partial file, but a crash may, so
   // publish the location only after this returns. After a fault the whole file may be there.
   virtual Status Create(const Location& location, std::string_view bytes) = 0;
+
+  // As Create, for a caller with other work to do while the file becomes durable. It is so only
+  // once the syncs have succeeded; if they fail, the caller removes it.
+  virtual Result<Syncs> BeginCreate(const Location& location, std::string_view bytes) {
+    TARN_TRY(Create(location, bytes));
+    return Syncs();
+  }
 
   // As Create, for a file that may be too large to hold in memory.
   virtual Status CreateInPieces(const Location& location, const Pieces& next) = 0;

@@ -27,6 +27,9 @@ class SchemeRouter final : public ObjectStore {
   Status Create(const Location& location, std::string_view bytes) override {
     return Of(location).Create(location, bytes);
   }
+  Result<Syncs> BeginCreate(const Location& location, std::string_view bytes) override {
+    return Of(location).BeginCreate(location, bytes);
+  }
   Status CreateInPieces(const Location& location, const Pieces& next) override {
     return Of(location).CreateInPieces(location, next);
   }

@@ -1,6 +1,7 @@
 #include "storage/way.h"
 
 #include <cstddef>
+#include <memory>
 #include <ranges>
 #include <tuple>
 
@@ -43,6 +44,22 @@ Status Way::SyncFile(const std::string& name) {
   return SyncEntries();
 }
 
+Result<Syncs> Way::BeginFile(const std::string& name, std::string_view bytes,
+                             std::launch where) && {
+  const auto write = [&](const Descriptor& file, std::string_view path) {
+    return file.Write(bytes, path);
+  };
+  const auto file = std::make_shared<const Descriptor>(TARN_TRY(end_.FillFile(name, write)));
+  const auto way = std::make_shared<Way>(std::move(*this));
+  Syncs syncs([way] { way->RecordEntries(); });
+  syncs.Begin(where, [file, path = way->end_.PathOf(name)] { return file->SyncAndEvict(path); });
+  syncs.Begin(where, [way] { return way->end_.Sync(); });
+  for (const UnsyncedEntry& entry : way->unsynced_) {
+    syncs.Begin(where, [way, &entry] { return entry.parent.Sync(); });
+  }
+  return syncs;
+}
+
 Status Way::Enter(const std::string& name) {
   Result<Folder> existing = end_.OpenFolder(name);
   const bool missing = FailedWith(existing, ErrorCode::kNotFound);
@@ -56,11 +73,15 @@ Status Way::Enter(const std::string& name) {
   return unsynced_.size() < kMostOpenFolders ? Status() : SyncEntries();
 }
 
-// A folder is recorded only once all above it are durable, since Make trusts it for the whole way.
 Status Way::SyncEntries() {
   for (const UnsyncedEntry& entry : unsynced_ | std::views::reverse) TARN_TRY(entry.parent.Sync());
-  for (UnsyncedEntry& entry : std::exchange(unsynced_, {})) durable_.Add(std::move(entry.identity));
+  RecordEntries();
   return {};
+}
+
+// Only once all are durable, since Make trusts a recorded folder for the whole way.
+void Way::RecordEntries() {
+  for (UnsyncedEntry& entry : std::exchange(unsynced_, {})) durable_.Add(std::move(entry.identity));
 }
 
 }  // namespace tarn::storage

@@ -7,6 +7,7 @@
 
 #include "storage/durable_folders.h"
 #include "storage/folder.h"
+#include "storage/syncs.h"
 
 namespace tarn::storage {
 
@@ -21,6 +22,9 @@ class Way {
   Status CreateFile(const std::string& name, const Folder::Fill& fill);
   Status SyncFile(const std::string& name);
 
+  // Writes the file, and begins all the syncs of CreateFile at once.
+  Result<Syncs> BeginFile(const std::string& name, std::string_view bytes, std::launch where) &&;
+
  private:
   struct UnsyncedEntry {
     Folder parent;
@@ -31,6 +35,7 @@ class Way {
 
   Status Enter(const std::string& name);
   Status SyncEntries();
+  void RecordEntries();
 
   Folder end_;
   DurableFolders& durable_;

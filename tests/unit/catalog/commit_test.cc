@@ -1,4 +1,8 @@
+#include <future>
+
+#include "base/on_exit.h"
 #include "fixture.h"
+#include "support/sync_hook.h"
 
 namespace tarn::catalog {
 namespace {
@@ -144,6 +148,38 @@ TEST_F(CommitTest, AFileThatCannotBeSyncedIsNotRegistered) {
   EXPECT_THAT(Register("c", a_->record.metadata_location), FailsWith(ErrorCode::kIo));
   EXPECT_THAT(Load("c"), FailsWith(ErrorCode::kNoSuchTable));
   EXPECT_EQ(FilesOnDisk(), files_before_);
+}
+
+TEST_F(CommitTest, AFileThatCannotBeSyncedIsNotCommitted) {
+  const OnExit restore([] { before_sync = nullptr; });
+  before_sync = [](const std::filesystem::path& path) {
+    return path.extension() == ".json" ? EIO : 0;
+  };
+  EXPECT_THAT(Send(Append("a", 1)), FailsWith(ErrorCode::kIo));
+  EXPECT_EQ(FilesOnDisk(), files_before_);
+  ExpectBothAtVersion(a_->record.version);
+}
+
+TEST_F(CommitTest, AFileThatIsSlowToSyncHoldsUpOnlyItsOwnCommit) {
+  std::promise<void> begun;
+  std::promise<void> let_go;
+  const OnExit restore([] { before_sync = nullptr; });
+  before_sync = [&](const std::filesystem::path& path) {
+    if (path.extension() == ".json" && path.native().contains("/a-")) {
+      begun.set_value();
+      let_go.get_future().wait();
+    }
+    return 0;
+  };
+  auto slow = std::async(std::launch::async, [&] { return Send(Append("a", 1)); });
+  begun.get_future().wait();
+  for (int id = 1; id <= 5; ++id) EXPECT_THAT(Send(Append("b", id)), IsOk());
+  EXPECT_EQ(LoggedChanges("table.commit"), 5);
+  let_go.set_value();
+  EXPECT_THAT(slow.get(), IsOk());
+  EXPECT_EQ(LoggedChanges("table.commit"), 6);
+  Restart();
+  EXPECT_EQ(Version("a"), a_->record.version + 1);
 }
 
 TEST_F(CommitTest, ACreateLosesToADropOfItsNamespace) {

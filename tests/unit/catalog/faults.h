@@ -19,6 +19,10 @@ class FaultyFiles final : public storage::ObjectStore {
     if (before_create) TARN_TRY(before_create(location));
     return disk_.Create(location, bytes);
   }
+  Result<storage::Syncs> BeginCreate(const Location& location, std::string_view bytes) override {
+    if (before_create) TARN_TRY(before_create(location));
+    return disk_.BeginCreate(location, bytes);
+  }
   Status CreateInPieces(const Location& location, const storage::Pieces& next) override {
     if (before_create) TARN_TRY(before_create(location));
     return disk_.CreateInPieces(location, next);

@@ -29,6 +29,11 @@ class Server::UnsureFiles final : public storage::ObjectStore {
     return Request("put object", location, [&] { lake_.Put(location.uri(), bytes); });
   }
 
+  Result<storage::Syncs> BeginCreate(const Location& location, std::string_view bytes) override {
+    if (location.is_local()) return disk_.BeginCreate(location, bytes);
+    return ObjectStore::BeginCreate(location, bytes);
+  }
+
   Status MakeDurable(const Location& location) override {
     return location.is_local() ? disk_.MakeDurable(location) : Status();
   }
@@ -63,7 +68,7 @@ class Server::UnsureFiles final : public storage::ObjectStore {
 
   Faults& faults_;
   Lake& lake_;
-  storage::LocalDisk disk_;
+  storage::LocalDisk disk_{std::launch::deferred};  // No sync happens until it is waited for.
 };
 
 // The real store, as if across a network: the answer to a commit may not come, landed or not.

@@ -1,4 +1,6 @@
 #include <cerrno>
+#include <latch>
+#include <mutex>
 
 #include "local_disk_fixture.h"
 #include "storage/folder.h"
@@ -89,6 +91,38 @@ TEST_F(Durability, AFailedSyncIsTriedAgain) {
   FailSyncsOf("a", EIO);
   ASSERT_THAT(disk().Create(At("a/b/f"), "x"), FailsWith(ErrorCode::kIo));
   EXPECT_THAT(SyncsOfCreating("a/b/f"), Contains("a"));
+}
+
+TEST_F(Durability, TheSyncsOfAFileThatIsBegunAllRunAtOnce) {
+  if (!FoldersHaveIdentities()) GTEST_SKIP() << "This file system records no time of birth";
+  Must(disk().Create(At("first"), "x"));
+  std::mutex mutex;
+  std::vector<std::string> synced;
+  std::latch all_and_the_test(5);
+  before_sync = [&](const fs::path& path) {
+    all_and_the_test.arrive_and_wait();
+    const std::scoped_lock lock(mutex);
+    synced.push_back(path.lexically_relative(Path("")));
+    return 0;
+  };
+  Syncs syncs = Must(disk().BeginCreate(At("a/b/f"), "x"));
+  EXPECT_EQ(Must(disk().Read(At("a/b/f"), 9)), "x");
+  EXPECT_FALSE(syncs.EndWithin({}));
+  all_and_the_test.count_down();
+  EXPECT_THAT(syncs.Finish(), IsOk());
+  EXPECT_THAT(synced, testing::UnorderedElementsAre(".", "a", "a/b", "a/b/f"));
+  EXPECT_THAT(SyncsOfCreating("a/b/2"), ElementsAre("a/b/2", "a/b"));
+}
+
+TEST_F(Durability, AnyFailedSyncOfAFileThatIsBegunIsReportedAndTriedAgain) {
+  for (const std::string failing : {"1", "2/b", "3/b/f"}) {
+    const std::string top = failing.substr(0, 1);
+    FailSyncsOf(failing, ENOSPC);
+    Syncs syncs = Must(disk().BeginCreate(At(top + "/b/f"), "x"));
+    EXPECT_THAT(syncs.Finish(), FailsWith(ErrorCode::kIo, "No space left"));
+    EXPECT_THAT(syncs.Finish(), FailsWith(ErrorCode::kIo, "No space left"));
+    EXPECT_THAT(SyncsOfCreating(top + "/b/g"), Contains(top));
+  }
 }
 
 }  // namespace

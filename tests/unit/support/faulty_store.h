@@ -12,7 +12,7 @@ namespace tarn {
 
 enum class WriteFault : std::uint8_t { kFailed, kUnknownAndLost, kUnknownAndLanded };
 
-// A real store, whose next write can be made to go wrong after its work has run.
+// A real store, whose next write can be made to go wrong after its work has succeeded.
 class FaultyStore final : public store::Store {
  public:
   explicit FaultyStore(std::unique_ptr<store::Store> store) : store_(std::move(store)) {}
@@ -20,15 +20,17 @@ class FaultyStore final : public store::Store {
   void FailNextWrite(WriteFault fault) { Exchange(fault); }
 
   Status Transact(Mode mode, const Work& work) override {
-    const std::optional<WriteFault> fault = mode == Mode::kWrite ? Exchange({}) : std::nullopt;
-    if (!fault) return store_->Transact(mode, work);
-    const auto error =
-        Fail(fault == WriteFault::kFailed ? ErrorCode::kIo : ErrorCode::kCommitUnknown, "injected");
+    if (mode == Mode::kRead) return store_->Transact(mode, work);
+    Status outcome;
     TARN_TRY(store_->Transact(mode, [&](store::Transaction& tx) -> Status {
       TARN_TRY(work(tx));
-      return fault == WriteFault::kUnknownAndLanded ? Status() : error;
+      const std::optional<WriteFault> fault = Exchange({});
+      if (!fault) return {};
+      const bool is_known = fault == WriteFault::kFailed;
+      outcome = Fail(is_known ? ErrorCode::kIo : ErrorCode::kCommitUnknown, "injected");
+      return fault == WriteFault::kUnknownAndLanded ? Status() : outcome;
     }));
-    return error;
+    return outcome;
   }
 
  private:
