@@ -135,6 +135,8 @@ class Compaction {
 }  // namespace
 
 Status Compact(const Job& job) {
+  // DuckDB opens during the survey. A policy's survey often finds nothing to do.
+  if (job.rules.thorough && !job.dry_run) TARN_TRY(job.parts.query.engine.Prepare());
   for (int round = 1;; ++round) {
     const catalog::EntryPtr base = TARN_TRY(job.Load());
     const Survey survey = TARN_TRY(

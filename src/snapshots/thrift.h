@@ -9,6 +9,21 @@ namespace tarn::snapshots {
 // Reads Thrift's compact protocol. After damage it gives zeros, and `ok` says so.
 class Thrift {
  public:
+  enum Type : std::uint8_t {
+    kTrue = 1,
+    kFalse,
+    kByte,
+    kI16,
+    kI32,
+    kI64,
+    kDouble,
+    kBinary,
+    kList,
+    kSet,
+    kMap,
+    kStruct
+  };
+
   explicit Thrift(std::string_view bytes) : rest_(bytes) {}
 
   bool ok() const { return ok_; }
@@ -25,6 +40,13 @@ class Thrift {
   }
 
   std::string_view Binary() { return Take(Varint()); }
+
+  // The bytes of a value.
+  std::string_view Encoded(Type type) {
+    const std::string_view before = rest_;
+    Skip(type, 0);
+    return before.substr(0, before.size() - rest_.size());
+  }
 
   // Calls `read` with each field's id. A field that it leaves unread is skipped.
   template <class Read>
@@ -49,20 +71,6 @@ class Thrift {
   }
 
  private:
-  enum : std::uint8_t {
-    kTrue = 1,
-    kFalse,
-    kByte,
-    kI16,
-    kI32,
-    kI64,
-    kDouble,
-    kBinary,
-    kList,
-    kSet,
-    kMap,
-    kStruct
-  };
   static constexpr int kMaxDepth = 32;
 
   void Damaged() {

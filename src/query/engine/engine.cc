@@ -141,11 +141,18 @@ class WorkerProcess final : public Worker {
 Engine::Engine(EngineOptions options) : options_(std::move(options)) {}
 
 Result<std::unique_ptr<Worker>> Engine::Start(const Lease& lease) {
-  const auto give_back = [this](std::unique_ptr<Child> supervisor) {
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(supervisor));
-  };
-  return std::make_unique<WorkerProcess>(TARN_TRY(TakeSupervisor()), give_back, lease);
+  return std::make_unique<WorkerProcess>(TARN_TRY(TakeSupervisor()),
+                                         std::bind_front(&Engine::GiveBack, this), lease);
+}
+
+Status Engine::Prepare() {
+  GiveBack(TARN_TRY(TakeSupervisor()));
+  return {};
+}
+
+void Engine::GiveBack(std::unique_ptr<Child> supervisor) {
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(supervisor));
 }
 
 Result<std::unique_ptr<Child>> Engine::TakeSupervisor() {

@@ -64,8 +64,12 @@ class Engine {
   explicit Engine(EngineOptions options);
   Result<std::unique_ptr<Worker>> Start(const Lease& lease);
 
+  // Has a supervisor open DuckDB now, if none is idle, for a Start that will come soon.
+  Status Prepare();
+
  private:
   Result<std::unique_ptr<Child>> TakeSupervisor();
+  void GiveBack(std::unique_ptr<Child> supervisor);
 
   const EngineOptions options_;
   std::mutex mutex_;

@@ -83,7 +83,7 @@ Result<std::string> PositionsInFiles(const ScanFiles& scan, const DeleteFiles& d
       "format = 'newline_delimited', hive_partitioning = false, "
       "columns = {{task: 'BIGINT', path: 'VARCHAR', seq: 'BIGINT'}}) t "
       "ON p.path = t.path AND p.seq >= t.seq",
-      deletes.SequenceSql(), rows, TARN_TRY(WriteScratchFile(scan.workspace, targets)));
+      deletes.SequenceSql(), rows, SqlString(TARN_TRY(scan.workspace.WriteOwnFile(targets))));
 }
 
 // The same for deletion vectors, which only the server can decode. It holds one at a time.

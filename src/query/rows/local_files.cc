@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
-#include <fstream>
 #include <ranges>
 #include <utility>
 
@@ -48,9 +47,18 @@ Result<std::string> VersionOf(const std::string& path, const Location& location)
 
 Status LocalFiles::Add(scan::FileGuard& guard, const iceberg::DataFile& file) {
   TARN_TRY(CheckReadable(file));
+  if (workspace_.IsOwnFile(file.path)) {
+    own_files_.try_emplace(file.path, LocalFile{.path = file.path});
+    return {};
+  }
   Location location = TARN_TRY(guard.Admit(file.path));
-  files_.try_emplace(file.path, LocalFile{.location = std::move(location)});
+  files_.try_emplace(file.path, StoredFile{.location = std::move(location)});
   return {};
+}
+
+const LocalFile& LocalFiles::Of(const iceberg::DataFile& file) const {
+  const auto own = own_files_.find(file.path);
+  return own != own_files_.end() ? own->second : files_.at(file.path).local;
 }
 
 // In the order of `files_`.
@@ -58,7 +66,7 @@ Result<std::vector<storage::HeldPath>> LocalFiles::Fetch() const {
   static scan::SpareThreads downloaders(kDownloadThreads);
   std::vector<const Location*> wanted;
   std::size_t remote = 0;
-  for (const LocalFile& file : files_ | std::views::values) {
+  for (const StoredFile& file : files_ | std::views::values) {
     wanted.push_back(&file.location);
     if (storage::CloudOf(file.location)) ++remote;
   }
@@ -84,13 +92,13 @@ Result<std::vector<storage::HeldPath>> LocalFiles::Fetch() const {
   return paths;
 }
 
-Status LocalFiles::Place(LocalFile& file, const std::string& real_path) {
-  file.path = real_path;
+Status LocalFiles::Place(StoredFile& file, const std::string& real_path) {
+  file.local.path = real_path;
   file.version = TARN_TRY(VersionOf(real_path, file.location));
   // DuckDB would take these for a pattern.
   if (real_path.find_first_of("*?[\\") == std::string::npos) return {};
-  file.path = workspace_.NewScratchFile();
-  if (symlink(real_path.c_str(), file.path.c_str()) == 0) return {};
+  file.local.path = workspace_.NewScratchFile();
+  if (symlink(real_path.c_str(), file.local.path.c_str()) == 0) return {};
   return Fail(ErrorCode::kIo, "Cannot link to {} in the scratch folder", file.location.uri());
 }
 
@@ -104,17 +112,22 @@ Result<std::vector<storage::HeldPath>> LocalFiles::OpenIn(Worker& worker) {
   TARN_TRY(worker.Confine(real_paths));
   LayoutCache* cache = workspace_.parts().layouts;
   std::vector<LocalFile*> unknown;
-  for (LocalFile& file : files_ | std::views::values) {
-    if (cache != nullptr) file.layout = cache->Find(file.version);
-    if (!file.layout) unknown.push_back(&file);
+  std::vector<const StoredFile*> uncached;
+  for (StoredFile& file : files_ | std::views::values) {
+    if (cache != nullptr) file.local.layout = cache->Find(file.version);
+    if (file.local.layout) continue;
+    unknown.push_back(&file.local);
+    if (cache != nullptr) uncached.push_back(&file);
   }
+  for (LocalFile& file : own_files_ | std::views::values) unknown.push_back(&file);
   for (const auto batch : unknown | std::views::chunk(kFootersAtOnce)) {
     TARN_TRY(ReadLayouts(worker, batch));
   }
+  for (const StoredFile* file : uncached) cache->Add(file->version, file->local.layout);
   return held;
 }
 
-Status LocalFiles::ReadLayouts(Worker& worker, std::span<LocalFile* const> files) const {
+Status LocalFiles::ReadLayouts(Worker& worker, std::span<LocalFile* const> files) {
   std::map<std::string, LayoutPtr> by_path;
   for (const LocalFile* file : files) by_path.emplace(file->path, nullptr);
   const auto paths = by_path | std::views::keys | std::views::transform(SqlString);
@@ -130,18 +143,8 @@ Status LocalFiles::ReadLayouts(Worker& worker, std::span<LocalFile* const> files
   for (LocalFile* file : files) {
     file->layout = by_path[file->path];
     if (!file->layout) return Fail(ErrorCode::kInternal, "No schema came of {}", file->path);
-    if (LayoutCache* cache = workspace_.parts().layouts) cache->Add(file->version, file->layout);
   }
   return {};
-}
-
-Result<std::string> WriteScratchFile(Workspace& workspace, std::string_view bytes) {
-  const std::filesystem::path path = workspace.NewScratchFile();
-  std::ofstream file(path);
-  file << bytes;
-  file.close();
-  if (!file) return Fail(ErrorCode::kIo, "Cannot write {}", path.string());
-  return SqlString(path.native());
 }
 
 }  // namespace tarn::query

@@ -9,12 +9,9 @@
 
 namespace tarn::query {
 
-// A Parquet file of a table, as a worker reaches it.
+// A Parquet file of a table, as a worker reaches it. LocalFiles::OpenIn fills it in.
 struct LocalFile {
-  Location location;
-  // LocalFiles::OpenIn sets the rest.
   std::string path;  // Never a pattern that could match other files.
-  std::string version;
   LayoutPtr layout;
 };
 
@@ -23,7 +20,8 @@ class LocalFiles {
  public:
   explicit LocalFiles(Workspace& workspace) : workspace_(workspace) {}
 
-  // Refuses a file that the guard does not admit, or is not plain Parquet.
+  // Refuses a file that is not plain Parquet, or that neither the workspace wrote nor the guard
+  // admits.
   Status Add(scan::FileGuard& guard, const iceberg::DataFile& file);
 
   // Fetches the files that are in clouds, confines the worker to all, and learns their layouts.
@@ -31,18 +29,22 @@ class LocalFiles {
   Result<std::vector<storage::HeldPath>> OpenIn(Worker& worker);
 
   // Of a file that was added.
-  const LocalFile& Of(const iceberg::DataFile& file) const { return files_.at(file.path); }
+  const LocalFile& Of(const iceberg::DataFile& file) const;
 
  private:
+  struct StoredFile {
+    Location location;
+    std::string version;
+    LocalFile local;
+  };
+
   Result<std::vector<storage::HeldPath>> Fetch() const;
-  Status Place(LocalFile& file, const std::string& real_path);
-  Status ReadLayouts(Worker& worker, std::span<LocalFile* const> files) const;
+  Status Place(StoredFile& file, const std::string& real_path);
+  static Status ReadLayouts(Worker& worker, std::span<LocalFile* const> files);
 
   Workspace& workspace_;
-  std::map<std::string, LocalFile> files_;  // By what manifests call them.
+  std::map<std::string, StoredFile> files_;  // By what manifests call them.
+  std::map<std::string, LocalFile> own_files_;
 };
-
-// Writes a file into the scratch folder, and returns its path as a string in SQL.
-Result<std::string> WriteScratchFile(Workspace& workspace, std::string_view bytes);
 
 }  // namespace tarn::query

@@ -111,7 +111,7 @@ Result<std::string> RelationSql(Workspace& workspace, const Source& source, cons
       source, scan,
       fmt::format("read_json({}, format = 'newline_delimited', hive_partitioning = "
                   "false, columns = {{{}}})",
-                  TARN_TRY(WriteScratchFile(workspace, lines)), fmt::join(types, ", ")));
+                  SqlString(TARN_TRY(workspace.WriteOwnFile(lines))), fmt::join(types, ", ")));
 }
 
 std::string EmptyRelationSql(const Source& source, const Scan& scan) {

@@ -1,6 +1,7 @@
 #include "query/rows/workspace.h"
 
 #include <algorithm>
+#include <fstream>
 #include <ranges>
 #include <utility>
 
@@ -40,6 +41,16 @@ Workspace::Workspace(const Parts& parts, Lease lease) : parts_(parts), lease_(st
 std::filesystem::path Workspace::NewScratchFile() {
   // A worker that could guess the name could move a link to a table's file there for us to write.
   return lease_.scratch / fmt::format("file-{}-{}", scratch_files_++, NewUuid());
+}
+
+Result<std::string> Workspace::WriteOwnFile(std::string_view bytes) {
+  std::string path = NewScratchFile();
+  std::ofstream file(path);
+  file << bytes;
+  file.close();
+  if (!file) return Fail(ErrorCode::kIo, "Cannot write {}", path);
+  own_files_.insert(path);
+  return path;
 }
 
 Result<SourceId> Workspace::Open(const catalog::Call& call, catalog::EntryName name,

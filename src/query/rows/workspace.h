@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -107,6 +108,10 @@ class Workspace {
   // A new name in the scratch folder.
   std::filesystem::path NewScratchFile();
 
+  // Writes a file in the scratch folder, and returns its path. A scan's task may name it.
+  Result<std::string> WriteOwnFile(std::string_view bytes);
+  bool IsOwnFile(const std::string& path) const { return own_files_.contains(path); }
+
   // Pins the snapshot that was current `as_of` then, or is now. The right to read the rows is
   // checked when they are scanned, so that a source can be the target of one who may only write.
   Result<SourceId> Open(const catalog::Call& call, catalog::EntryName name, catalog::EntryPtr table,
@@ -153,6 +158,7 @@ class Workspace {
   Lease lease_;
   std::deque<Source> sources_;
   std::uint64_t scratch_files_ = 0;
+  std::set<std::string> own_files_;
   std::int64_t bytes_planned_ = 0;
   std::optional<std::int64_t> byte_limit_;
 };

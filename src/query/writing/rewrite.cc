@@ -6,7 +6,9 @@
 #include <fmt/ranges.h>
 
 #include "query/writing/data_files.h"
+#include "query/writing/small_files.h"
 #include "query/writing/stored_rows.h"
+#include "query/writing/unreadable_file.h"
 
 namespace tarn::query {
 namespace {
@@ -21,13 +23,17 @@ bool HasItsRows(const FileGroup& group, std::int64_t written) {
   return written >= rows && written - rows <= in_doubt;
 }
 
-}  // namespace
+bool HasLineage(const Source& source) {
+  return source.table().format_version >= iceberg::kRowLineageSince;
+}
 
-Result<std::vector<iceberg::DataFile>> RewriteFiles(Workspace& workspace, SourceId table,
-                                                    std::span<const FileGroup> groups,
-                                                    snapshots::NewFiles& files) {
+// Reads each group's rows from the files of its `inputs`.
+Result<std::vector<iceberg::DataFile>> RewriteFrom(Workspace& workspace, SourceId table,
+                                                   std::span<const FileGroup> groups,
+                                                   std::span<const FileGroup> inputs,
+                                                   snapshots::NewFiles& files) {
   const Source* source = TARN_TRY(workspace.Find(table));
-  const bool has_lineage = source->table().format_version >= iceberg::kRowLineageSince;
+  const bool has_lineage = HasLineage(*source);
   const iceberg::Schema stored = has_lineage ? WithLineage(*source->schema) : *source->schema;
   const auto positions = std::views::iota(0UZ, source->columns.size());
   std::string columns = fmt::format("c{}", fmt::join(positions, ", c"));
@@ -37,11 +43,11 @@ Result<std::vector<iceberg::DataFile>> RewriteFiles(Workspace& workspace, Source
   }
 
   Select select{.sql = "SELECT NULL", .columns = std::vector<bigquery::Column>(1)};
-  for (const FileGroup& group : groups) {
+  for (const FileGroup& input : inputs) {
     select.scans.push_back({.source = table,
                             .columns = positions | std::ranges::to<std::vector>(),
                             .lineage = has_lineage,
-                            .tasks = group});
+                            .tasks = input});
   }
   const Prepared prepared = TARN_TRY(workspace.Prepare(select));
 
@@ -59,6 +65,23 @@ Result<std::vector<iceberg::DataFile>> RewriteFiles(Workspace& workspace, Source
     if (file) written.push_back(*std::move(file));
   }
   return written;
+}
+
+}  // namespace
+
+Result<std::vector<iceberg::DataFile>> RewriteFiles(Workspace& workspace, SourceId table,
+                                                    std::span<const FileGroup> groups,
+                                                    snapshots::NewFiles& files) {
+  const Source* source = TARN_TRY(workspace.Find(table));
+  std::vector<FileGroup> inputs;
+  for (const FileGroup& group : groups) {
+    inputs.push_back(HasLineage(*source) ? group
+                                         : TARN_TRY(JoinSmallFiles(workspace, *source, group)));
+  }
+  auto written = RewriteFrom(workspace, table, groups, inputs, files);
+  if (!FailedWith(written, ErrorCode::kInvalidArgument)) return written;
+  const FileGroup all = groups | std::views::join | std::ranges::to<std::vector>();
+  return std::unexpected(FindUnreadableFile(workspace, table, all).value_or(written.error()));
 }
 
 }  // namespace tarn::query

@@ -1,6 +1,7 @@
 #include "query/writing/stored_rows.h"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include <fmt/ranges.h>
