@@ -233,7 +233,7 @@ class Application final : public http::Service {
   const storage::CloudModules cloud_modules_{.folder = options_.home / "libexec/tarn",
                                              .authorities = http::FindAuthorities().value_or("")};
   access::SingleSignOn single_sign_on_{options_.oidc_providers, &http::Fetch, &PostForm};
-  storage::LocalDisk disk_;
+  storage::LocalDisk disk_{storage::SyncThreads()};
   std::unique_ptr<store::Store> store_;
   std::optional<replicas::SharedFolders> shared_folders_;
   std::unique_ptr<access::Authorizer> authorizer_;

@@ -1,6 +1,7 @@
 #include "catalog/publisher.h"
 
 #include <chrono>
+#include <tuple>
 #include <utility>
 
 #include "base/log.h"
@@ -21,19 +22,6 @@ namespace {
 // That holds the store, so the file must be small and the wait is short.
 constexpr std::size_t kMaxOverlappedBytes = 1 * kMiB;
 constexpr std::chrono::milliseconds kPatienceWithSyncs{2};
-
-// Commits `work` only after the syncs have succeeded.
-Status WriteAfter(storage::Syncs& syncs, store::Store& store, const store::Store::Work& work) {
-  bool late = false;
-  Status written = store.Write([&](store::Transaction& tx) -> Status {
-    TARN_TRY(work(tx));
-    late = !syncs.EndWithin(kPatienceWithSyncs);
-    return late ? Fail(ErrorCode::kIo, "The metadata file is not durable yet") : syncs.Finish();
-  });
-  if (!late) return written;
-  TARN_TRY(syncs.Finish());
-  return store.Write(work);
-}
 
 }  // namespace
 
@@ -105,10 +93,32 @@ Status Publisher::WriteAndSwap(const Call& call, std::span<Staged> staged,
     }
     each.written = true;
   }
-  return WriteAfter(syncs, backend_.store, [&](store::Transaction& tx) -> Status {
+  return WriteAfter(syncs, [&](store::Transaction& tx) -> Status {
     for (Staged& each : staged) TARN_TRY(Swap(tx, call, each));
     return record(tx);
   });
+}
+
+// Commits `work` only after the syncs have succeeded.
+Status Publisher::WriteAfter(storage::Syncs& syncs, const store::Store::Work& work) {
+  if (syncs.empty()) return backend_.store.Write(work);
+  if (syncs_were_late_) {
+    syncs_were_late_ = !syncs.EndWithin(kPatienceWithSyncs);
+  } else {
+    bool late = false;
+    Status written = backend_.store.Write([&](store::Transaction& tx) -> Status {
+      TARN_TRY(work(tx));
+      late = !syncs.EndWithin(kPatienceWithSyncs);
+      return late ? Fail(ErrorCode::kIo, "The metadata file is not durable yet") : syncs.Finish();
+    });
+    if (!late) {
+      std::ignore = syncs.Finish();  // Even after a refusal, so that their threads are free again.
+      return written;
+    }
+    syncs_were_late_ = true;
+  }
+  TARN_TRY(syncs.Finish());
+  return backend_.store.Write(work);
 }
 
 Result<NamespacePath> Publisher::Vacancy(store::Transaction& tx, const Call& call,

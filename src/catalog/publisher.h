@@ -40,6 +40,7 @@ class Publisher {
   struct Staged;
 
   Status WriteAndSwap(const Call& call, std::span<Staged> staged, const store::Store::Work& record);
+  Status WriteAfter(storage::Syncs& syncs, const store::Store::Work& work);
   Result<NamespacePath> Vacancy(store::Transaction& tx, const Call& call,
                                 const Revision& revision) const;
   Status RequireRightToMove(store::Transaction& tx, const Call& call, const Staged& staged) const;
@@ -51,6 +52,7 @@ class Publisher {
   const Backend& backend_;
   Entries& entries_;
   std::atomic<int> publishing_ = 0;
+  std::atomic<bool> syncs_were_late_ = false;
 };
 
 }  // namespace tarn::catalog

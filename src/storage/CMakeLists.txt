@@ -1,2 +1,2 @@
-tarn_library(storage PUBLIC tarn_base)
+tarn_library(storage PUBLIC tarn_base PRIVATE Boost::headers)
 add_subdirectory(cloud)

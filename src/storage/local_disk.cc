@@ -76,6 +76,7 @@ Status LocalDisk::Create(const Location& location, std::string_view bytes) {
 }
 
 Result<Syncs> LocalDisk::BeginCreate(const Location& location, std::string_view bytes) {
+  if (!background_) return ObjectStore::BeginCreate(location, bytes);
   const Route route = TARN_TRY(RouteTo(location));
   return TARN_TRY(Way::Make(route.folders, durable_folders_))
       .BeginFile(route.file, bytes, background_);

@@ -10,8 +10,8 @@ namespace tarn::storage {
 // file in place of a folder, is kInvalidArgument. A full or failing disk is kIo.
 class LocalDisk final : public ObjectStore {
  public:
-  // `background` is where BeginCreate's syncs run.
-  explicit LocalDisk(std::launch background = Syncs::kOnThreads) : background_(background) {}
+  // Without a background, BeginCreate returns only when the file is durable.
+  explicit LocalDisk(Background background = nullptr) : background_(std::move(background)) {}
 
   Result<std::string> Read(const Location& location, std::size_t max_bytes) override;
   Status Create(const Location& location, std::string_view bytes) override;
@@ -32,7 +32,7 @@ class LocalDisk final : public ObjectStore {
   bool KnownToExist(const Location& location) override;
 
  private:
-  const std::launch background_;
+  const Background background_;
   DurableFolders durable_folders_;
 };
 

@@ -45,19 +45,20 @@ Status Way::SyncFile(const std::string& name) {
 }
 
 Result<Syncs> Way::BeginFile(const std::string& name, std::string_view bytes,
-                             std::launch where) && {
+                             const Background& background) && {
   const auto write = [&](const Descriptor& file, std::string_view path) {
     return file.Write(bytes, path);
   };
   const auto file = std::make_shared<const Descriptor>(TARN_TRY(end_.FillFile(name, write)));
   const auto way = std::make_shared<Way>(std::move(*this));
-  Syncs syncs([way] { way->RecordEntries(); });
-  syncs.Begin(where, [file, path = way->end_.PathOf(name)] { return file->SyncAndEvict(path); });
-  syncs.Begin(where, [way] { return way->end_.Sync(); });
+  std::vector<std::future<Status>> running;
+  running.push_back(
+      background([file, path = way->end_.PathOf(name)] { return file->SyncAndEvict(path); }));
+  running.push_back(background([way] { return way->end_.Sync(); }));
   for (const UnsyncedEntry& entry : way->unsynced_) {
-    syncs.Begin(where, [way, &entry] { return entry.parent.Sync(); });
+    running.push_back(background([way, &entry] { return entry.parent.Sync(); }));
   }
-  return syncs;
+  return Syncs(std::move(running), [way] { way->RecordEntries(); });
 }
 
 Status Way::Enter(const std::string& name) {

@@ -23,7 +23,8 @@ class Way {
   Status SyncFile(const std::string& name);
 
   // Writes the file, and begins all the syncs of CreateFile at once.
-  Result<Syncs> BeginFile(const std::string& name, std::string_view bytes, std::launch where) &&;
+  Result<Syncs> BeginFile(const std::string& name, std::string_view bytes,
+                          const Background& background) &&;
 
  private:
   struct UnsyncedEntry {

@@ -1,5 +1,6 @@
 #include "store/pool.h"
 
+#include <algorithm>
 #include <mutex>
 #include <semaphore>
 #include <utility>
@@ -86,6 +87,7 @@ class PooledStore final : public Store {
       if (!outcome && first) TARN_TRY(writer_->Begin(Mode::kWrite));
       if (!first) TARN_TRY(writer_->Execute("RELEASE work"));
     }
+    if (std::ranges::none_of(outcomes, &Status::has_value)) return outcomes;
     // After a failed sync or a lost connection, the log may still hold the transaction.
     const Status committed = kStoreCommits.Time([&] { return writer_->Execute("COMMIT"); });
     if (!committed) return Fail(ErrorCode::kCommitUnknown, "{}", committed.error().message);

@@ -12,8 +12,7 @@ namespace tarn::query {
 using FileGroup = std::vector<scan::FileTask>;
 
 // Writes the live rows of each group into one file of the same partition, in the table's sort
-// order and with their lineage. A group without live rows gives none. A file that cannot be read
-// is named.
+// order and with their lineage. A group without live rows gives none.
 Result<std::vector<iceberg::DataFile>> RewriteFiles(Workspace& workspace, SourceId table,
                                                     std::span<const FileGroup> groups,
                                                     snapshots::NewFiles& files);

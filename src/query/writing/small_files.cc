@@ -23,7 +23,7 @@ bool IsTiny(const scan::FileTask& task) {
 }
 
 // The bytes of each of `tasks`, or none of one that is not to be joined.
-Result<std::vector<std::string>> ReadTinyFiles(storage::ObjectStore& store, scan::FileGuard& guard,
+Result<std::vector<std::string>> ReadTinyFiles(Workspace& workspace, scan::FileGuard& guard,
                                                std::span<const scan::FileTask> tasks) {
   static scan::SpareThreads readers(kTinyFileReaders);
   std::vector<std::optional<Location>> locations(tasks.size());
@@ -34,14 +34,22 @@ Result<std::vector<std::string>> ReadTinyFiles(storage::ObjectStore& store, scan
     if (storage::CloudOf(*location)) helpers = kTinyFileReaders;
   }
   std::vector<std::string> files(tasks.size());
+  std::vector<Status> faults(tasks.size());
   std::atomic<bool> failed = false;
+  const std::stop_token& stop = workspace.lease().stop;
   readers.ForEach(tasks.size(), helpers, [&](std::size_t i) {
     const std::optional<Location>& location = locations[i];
-    if (!location || failed) return;
-    Result<std::string> bytes = store.Read(*location, kMaxTinyFileBytes);
-    if (bytes) files[i] = *std::move(bytes);
-    if (!bytes && !IsRefusal(bytes.error().code)) failed = true;
+    if (!location || failed || stop.stop_requested()) return;
+    Result<std::string> bytes = workspace.parts().backend.files.Read(*location, kMaxTinyFileBytes);
+    if (bytes) {
+      files[i] = *std::move(bytes);
+    } else if (!IsRefusal(bytes.error().code)) {
+      faults[i] = std::unexpected(bytes.error());
+      failed = true;
+    }
   });
+  if (stop.stop_requested()) return Invalid("The job was stopped");
+  for (const Status& fault : faults) TARN_TRY(fault);
   return files;
 }
 
@@ -92,12 +100,10 @@ class Joiner {
 
 Result<FileGroup> JoinSmallFiles(Workspace& workspace, const Source& source,
                                  const FileGroup& group) {
-  const catalog::Backend& backend = workspace.parts().backend;
-  scan::FileGuard guard(backend, source.call, *source.entry);
+  scan::FileGuard guard(workspace.parts().backend, source.call, *source.entry);
   Joiner joiner(workspace);
   for (const auto tasks : group | std::views::chunk(kTinyFilesAtOnce)) {
-    if (workspace.lease().stop.stop_requested()) return Invalid("The job was stopped");
-    const std::vector<std::string> files = TARN_TRY(ReadTinyFiles(backend.files, guard, tasks));
+    const std::vector<std::string> files = TARN_TRY(ReadTinyFiles(workspace, guard, tasks));
     for (const auto& [task, bytes] : std::views::zip(tasks, files)) {
       TARN_TRY(joiner.Add(task, bytes));
     }

@@ -6,7 +6,7 @@ namespace tarn::query {
 
 // The same rows in fewer files. DuckDB takes longer to open a tiny file than to read it, so each
 // run of them with one schema and no deletes is joined into a file of the workspace's own. Rows
-// lose their lineage by that. A file that cannot be read or joined stays as it is.
+// lose their lineage by that. A file that is missing or cannot be joined stays as it is.
 Result<FileGroup> JoinSmallFiles(Workspace& workspace, const Source& source,
                                  const FileGroup& group);
 

@@ -21,20 +21,20 @@ Status ReadEveryValue(Workspace& workspace, SourceId table, std::span<const scan
 
 }  // namespace
 
-std::optional<Error> FindUnreadableFile(Workspace& workspace, SourceId table,
-                                        std::span<const scan::FileTask> tasks) {
-  while (tasks.size() > 1) {
-    const auto half = tasks.first(tasks.size() / 2);
-    tasks = ReadEveryValue(workspace, table, half) ? tasks.subspan(half.size()) : half;
+Status RequireEachReadable(Workspace& workspace, SourceId table,
+                           std::span<const scan::FileTask> tasks) {
+  const auto half = tasks.first((tasks.size() + 1) / 2);
+  const Status read = ReadEveryValue(workspace, table, half);
+  if (read) {
+    return tasks.size() == 1 ? read
+                             : RequireEachReadable(workspace, table, tasks.subspan(half.size()));
   }
-  const Status read = ReadEveryValue(workspace, table, tasks);
-  if (!FailedWith(read, ErrorCode::kInvalidArgument) || workspace.lease().stop.stop_requested()) {
-    return std::nullopt;
+  if (read.error().code != ErrorCode::kInvalidArgument || workspace.lease().stop.stop_requested()) {
+    return read;
   }
-  const scan::FileTask& task = tasks.front();
-  return Invalid("Cannot read {}{}: {}", Printable(task.data.file().path),
-                 task.deletes.empty() ? "" : " with its deletes", read.error().message)
-      .error();
+  if (half.size() > 1) return RequireEachReadable(workspace, table, half);
+  return Invalid("Cannot read {}{}: {}", Printable(half.front().data.file().path),
+                 half.front().deletes.empty() ? "" : " with its deletes", read.error().message);
 }
 
 }  // namespace tarn::query

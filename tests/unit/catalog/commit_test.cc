@@ -161,11 +161,12 @@ TEST_F(CommitTest, AFileThatCannotBeSyncedIsNotCommitted) {
 }
 
 TEST_F(CommitTest, AFileThatIsSlowToSyncHoldsUpOnlyItsOwnCommit) {
+  const auto folder_of_a = std::filesystem::path(a_->file.path()).parent_path();
   std::promise<void> begun;
   std::promise<void> let_go;
   const OnExit restore([] { before_sync = nullptr; });
   before_sync = [&](const std::filesystem::path& path) {
-    if (path.extension() == ".json" && path.native().contains("/a-")) {
+    if (path.extension() == ".json" && path.parent_path() == folder_of_a) {
       begun.set_value();
       let_go.get_future().wait();
     }

@@ -54,7 +54,7 @@ class FaultyFiles final : public storage::ObjectStore {
   Hook before_remove;
 
  private:
-  storage::LocalDisk disk_;
+  storage::LocalDisk disk_{storage::SyncThreads()};
 };
 
 }  // namespace tarn::catalog

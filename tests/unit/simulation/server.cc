@@ -66,9 +66,17 @@ class Server::UnsureFiles final : public storage::ObjectStore {
     return fate.succeeds ? Status() : Fail(ErrorCode::kIo, "simulated");
   }
 
+  // Some syncs are done at once. The rest are late, and happen only when they are waited for.
+  std::future<Status> Sync(const std::function<Status()>& sync) {
+    std::future<Status> outcome = std::async(std::launch::deferred, sync);
+    if (++syncs_ % 7 != 0) outcome.wait();
+    return outcome;
+  }
+
   Faults& faults_;
   Lake& lake_;
-  storage::LocalDisk disk_{std::launch::deferred};  // No sync happens until it is waited for.
+  int syncs_ = 0;
+  storage::LocalDisk disk_{std::bind_front(&UnsureFiles::Sync, this)};
 };
 
 // The real store, as if across a network: the answer to a commit may not come, landed or not.

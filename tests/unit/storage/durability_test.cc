@@ -115,6 +115,7 @@ TEST_F(Durability, TheSyncsOfAFileThatIsBegunAllRunAtOnce) {
 }
 
 TEST_F(Durability, AnyFailedSyncOfAFileThatIsBegunIsReportedAndTriedAgain) {
+  Must(disk().Create(At("first"), "x"));
   for (const std::string failing : {"1", "2/b", "3/b/f"}) {
     const std::string top = failing.substr(0, 1);
     FailSyncsOf(failing, ENOSPC);

@@ -23,7 +23,7 @@ class LocalDiskFixture : public testing::Test {
 
  private:
   TempDir folder_;
-  LocalDisk disk_;
+  LocalDisk disk_{SyncThreads()};
 };
 
 }  // namespace tarn::storage
