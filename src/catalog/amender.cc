@@ -18,7 +18,7 @@ constexpr std::size_t kTagDigestBytes = 4;
 
 bool FollowsFile(const Metadata& metadata, std::string_view file) {
   const auto& log = std::get<iceberg::TableMetadata>(metadata).metadata_log;
-  return !log.empty() && log.back().file == file;
+  return !log.empty() && *log.back().file == file;
 }
 
 }  // namespace

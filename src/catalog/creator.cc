@@ -19,8 +19,9 @@ EntryKind KindOfNew(const NewEntry& entry) {
 bool HasBeenAt(const Entry& entry, const std::string& file) {
   const auto* table = std::get_if<iceberg::TableMetadata>(&entry.metadata);
   return entry.record.metadata_location == file ||
-         (table != nullptr &&
-          std::ranges::contains(table->metadata_log, file, &iceberg::MetadataLogEntry::file));
+         (table != nullptr && std::ranges::any_of(table->metadata_log, [&](const auto& earlier) {
+            return *earlier.file == file;
+          }));
 }
 
 }  // namespace

@@ -191,7 +191,7 @@ std::set<Location> EarlierFiles(const Catalog& catalog, const Metadata& metadata
   std::set<Location> files;
   if (const auto* table = std::get_if<iceberg::TableMetadata>(&metadata)) {
     for (const iceberg::MetadataLogEntry& entry : table->metadata_log) {
-      if (auto file = catalog.fence.Admit(entry.file)) files.insert(*std::move(file));
+      if (auto file = catalog.fence.Admit(*entry.file)) files.insert(*std::move(file));
     }
   }
   return files;

@@ -23,7 +23,7 @@ class Walker {
     }
     for (const auto& statistics : table.statistics) TARN_TRY(Visit(statistics.path));
     for (const auto& statistics : table.partition_statistics) TARN_TRY(Visit(statistics.path));
-    for (const auto& previous : table.metadata_log) TARN_TRY(Visit(previous.file));
+    for (const auto& previous : table.metadata_log) TARN_TRY(Visit(*previous.file));
     return {};
   }
 

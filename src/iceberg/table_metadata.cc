@@ -45,12 +45,12 @@ std::vector<std::string> LogPreviousFile(TableMetadata& next, std::string previo
   // Java will not load a table whose times run backwards.
   if (!log.empty()) previous_updated = std::max(previous_updated, log.back().timestamp);
   next.last_updated = std::max(next.last_updated, previous_updated);
-  log.push_back({.timestamp = previous_updated, .file = std::move(previous_file)});
+  log.push_back({.timestamp = previous_updated, .file = Share(std::move(previous_file))});
 
   const std::size_t capacity =
       MetadataLogCapacity(next.properties).value_or(kDefaultMetadataLogCapacity);
   std::vector<std::string> dropped(log.size() - std::min(log.size(), capacity));
-  for (std::size_t i = 0; i < dropped.size(); ++i) dropped[i] = std::move(log[i].file);
+  for (std::size_t i = 0; i < dropped.size(); ++i) dropped[i] = *log[i].file;
   log.erase(log.begin(), log.begin() + std::ssize(dropped));
   return dropped;
 }

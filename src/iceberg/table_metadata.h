@@ -33,7 +33,7 @@ struct SnapshotLogEntry {
 
 struct MetadataLogEntry {
   Timestamp timestamp;
-  std::string file;
+  SharedBytes file;  // Every commit copies the log.
 };
 
 // Table statistics or partition statistics. Made only by the codec.

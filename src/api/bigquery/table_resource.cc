@@ -40,7 +40,7 @@ object TableOptionsJson(const catalog::Entry& entry, const TableMetadata& table,
   }
   parameters[kMetadataLocation] = entry.record.metadata_location;
   if (!table.metadata_log.empty()) {
-    parameters[kPreviousMetadataLocation] = table.metadata_log.back().file;
+    parameters[kPreviousMetadataLocation] = *table.metadata_log.back().file;
   }
   parameters["table_type"] = "iceberg";
   parameters["EXTERNAL"] = "TRUE";

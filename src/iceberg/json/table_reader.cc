@@ -33,7 +33,7 @@ Result<std::vector<T>> ParseEach(const std::vector<std::string_view>& texts, Rea
 Result<MetadataLogEntry> ReadMetadataLogEntry(JsonObject json) {
   MetadataLogEntry entry;
   entry.timestamp = TARN_TRY(ReadTimestamp(json, "timestamp-ms"));
-  entry.file = TARN_TRY(json.Required<std::string>("metadata-file"));
+  entry.file = Share(TARN_TRY(json.Required<std::string>("metadata-file")));
   return entry;
 }
 

@@ -33,7 +33,7 @@ static void Write(JsonWriter& out, const SnapshotLogEntry& entry) {
 static void Write(JsonWriter& out, const MetadataLogEntry& entry) {
   out.BeginObject();
   out.Member("timestamp-ms", entry.timestamp);
-  out.Member("metadata-file", entry.file);
+  out.Member("metadata-file", *entry.file);
   out.EndObject();
 }
 
@@ -76,8 +76,12 @@ void WriteLayout(JsonWriter& out, const TableMetadata& table) {
 // Goes last, with room made for all that remains, so that its bytes are copied just once.
 void WriteHistory(JsonWriter& out, const TableMetadata& table) {
   std::size_t bytes = kKiB + table.unknown.text.size();
+  for (const MetadataLogEntry& entry : table.metadata_log) {
+    bytes += entry.file->size() + kMaxLogEntryBytes;
+  }
   for (const auto& snapshot : table.snapshots) bytes += snapshot->serialized.size() + 1;
   out.ReserveMore(bytes + (table.snapshot_log.size() * kMaxLogEntryBytes));
+  out.Member("metadata-log", table.metadata_log);
   out.Member("snapshots", table.snapshots);
   out.Member("snapshot-log", table.snapshot_log);
 }
@@ -86,6 +90,7 @@ void WriteHistory(JsonWriter& out, const TableMetadata& table) {
 
 std::string SerializeTableMetadata(const TableMetadata& table) {
   JsonWriter out;
+  out.ReserveMore(2 * kKiB);
   out.BeginObject();
   WriteScalars(out, table);
   WriteLayout(out, table);
@@ -94,7 +99,6 @@ std::string SerializeTableMetadata(const TableMetadata& table) {
   out.Member("statistics", table.statistics);
   out.Member("partition-statistics", table.partition_statistics);
   if (!table.encryption_keys.empty()) out.Member("encryption-keys", table.encryption_keys);
-  out.Member("metadata-log", table.metadata_log);
   WriteHistory(out, table);
   out.EndObject(table.unknown);
   return std::move(out).Finish();

@@ -38,7 +38,7 @@ TEST_F(CommitTest, QueuedCommitsShareOneFile) {
   EXPECT_EQ(TableOf(stored).snapshots.size(), 2);
   EXPECT_TRUE(TableOf(stored).properties.contains("x"));
   ASSERT_EQ(TableOf(stored).metadata_log.size(), 1);
-  EXPECT_EQ(TableOf(stored).metadata_log[0].file, a_->record.metadata_location);
+  EXPECT_EQ(*TableOf(stored).metadata_log[0].file, a_->record.metadata_location);
 }
 
 TEST_F(CommitTest, ACommitThatConflictsOrIsInvalidFailsAloneAndWhole) {

@@ -123,7 +123,7 @@ TEST(MetadataLog, IsTrimmedToItsCapacity) {
   EXPECT_THAT(LogPreviousFile(table, "2.json", kNow), ElementsAre("0.json"));
   table = After(table, SetProperty("write.metadata.previous-versions-max", "0"));
   EXPECT_THAT(LogPreviousFile(table, "3.json", kNow), ElementsAre("1.json", "2.json"));
-  EXPECT_EQ(Reloaded(table).metadata_log.at(0).file, "3.json");
+  EXPECT_EQ(*Reloaded(table).metadata_log.at(0).file, "3.json");
 }
 
 TEST(MetadataLog, NeverRunsBackwards) {

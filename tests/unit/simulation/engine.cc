@@ -154,7 +154,7 @@ void Engine::RequireFiles(const catalog::Entry& entry) const {
     require(iceberg::ParseTableMetadata(lake_.Get(file).value_or("")).has_value(), file);
   };
   require_metadata(entry.record.metadata_location);
-  for (const auto& previous : MetadataOf(entry).metadata_log) require_metadata(previous.file);
+  for (const auto& previous : MetadataOf(entry).metadata_log) require_metadata(*previous.file);
   for (const auto& snapshot : MetadataOf(entry).snapshots) {
     for (const auto& [file, bytes] : written_.at(*snapshot->manifest_list)) {
       require(lake_.Get(file) == bytes, file);
