@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from rig.paths import BENCH_PROGRAMS, ROOT, TOOLS
 DRIVER = TOOLS / "yardstick"
 WORKLOADS = ["load", "create", "append", "append8", "contended", "load10k", "append10k"]
 RESTARTS = 5
+GIB_PER_ROUND = 12  # No file is removed before the end, which would slow the making of others.
 WARM_AGAIN = 2  # Seconds, where there is no compiler to wait for.
 
 
@@ -157,6 +159,9 @@ def main() -> None:
     options = parse_arguments()
     if not options.driver.is_dir():
         raise SystemExit(f"Skipped: there is no load driver at {options.driver}; see --driver")
+    needed = options.rounds * GIB_PER_ROUND
+    if shutil.disk_usage(tempfile.gettempdir()).free < needed * 2**30:
+        raise SystemExit(f"{options.rounds} rounds need {needed} GiB in {tempfile.gettempdir()}")
     build_driver(options.driver)
     jvm.jars(REFERENCE_POM)
     sealed.restart()

@@ -4,14 +4,11 @@
 #include <iterator>
 #include <utility>
 
-#include <malloc.h>
-
 #include "base/metrics.h"
 
 namespace tarn::catalog {
 namespace {
 
-constexpr std::size_t kLeastTrimBytes = 4 * kMiB;
 constexpr std::size_t kRecentNews = 4096;
 
 const metrics::Counter kCacheHits("tarn_cache_hits_total", "Tables and views found in the cache");
@@ -39,7 +36,7 @@ EntryCache::Moment EntryCache::Now() {
 void EntryCache::Set(std::vector<Item> items, Moment since) {
   for (Item& item : items) item.bytes = item.entry ? item.entry->Bytes() : 0;
   Items evicted;  // Freed after the lock is released: a long history takes a while.
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   for (Item& item : items) {
     if (const auto old = index_.find(item.key); old != index_.end()) MoveOut(old->second, evicted);
     if (!item.entry || IsOutdated(*item.entry, since)) continue;
@@ -49,19 +46,11 @@ void EntryCache::Set(std::vector<Item> items, Moment since) {
     by_id_.emplace(items_.front().entry->record.id, items_.begin());
   }
   while (bytes_ > max_bytes_ && items_.size() > 1) {
-    untrimmed_bytes_ += items_.back().bytes;
     MoveOut(std::prev(items_.end()), evicted);
     kCacheEvictions.Add();
   }
   kCacheBytes.Set(static_cast<double>(bytes_));
   kCacheEntries.Set(static_cast<double>(items_.size()));
-
-  // The allocator keeps freed memory for the arena that it came from, while others may be growing.
-  if (untrimmed_bytes_ < std::max(max_bytes_ / 8, kLeastTrimBytes)) return;
-  untrimmed_bytes_ = 0;
-  lock.unlock();
-  evicted.clear();
-  malloc_trim(0);
 }
 
 void EntryCache::Follow(const store::News& news) {

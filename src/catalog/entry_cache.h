@@ -49,8 +49,7 @@ class EntryCache {
   const std::size_t max_bytes_;
   std::mutex mutex_;
   std::size_t bytes_ = 0;
-  std::size_t untrimmed_bytes_ = 0;  // Evicted since memory was last given back to the system.
-  Items items_;                      // Most recently used first.
+  Items items_;  // Most recently used first.
   std::unordered_map<std::string_view, Items::iterator> index_;
   std::unordered_multimap<store::EntryId, Items::iterator> by_id_;
   std::uint64_t heard_ = 0;                // Counts news.

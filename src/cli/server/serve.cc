@@ -3,10 +3,10 @@
 #include <csignal>
 #include <mutex>
 #include <optional>
-#include <thread>
 #include <utility>
 
 #include <malloc.h>
+#include <mimalloc.h>
 #include <sys/resource.h>
 
 #include "base/crypto.h"
@@ -44,10 +44,10 @@ void RaiseDescriptorLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// Each arena keeps what its threads have freed, and 64 workers that take turns at one long history
-// would leave copies of it in all of them.
-void LimitMallocArenas() {
-  mallopt(M_ARENA_MAX, static_cast<int>(std::thread::hardware_concurrency()));
+// Starting leaves garbage that an idle server would otherwise keep.
+void ReturnFreeMemory() {
+  mi_collect(/*force=*/true);
+  malloc_trim(0);
 }
 
 // Where this machine reaches a server that may listen on every interface.
@@ -147,7 +147,6 @@ void AwaitStop(const sigset_t& signals, std::optional<CertificateKeeper>& tls,
 Status Serve(const ServeConfig& config, const Wiring& wiring) {
   const sigset_t signals = PrepareSignals(config);
   RaiseDescriptorLimit();
-  LimitMallocArenas();
   SetLogFormat(config.log_format);
 
   DataDir data_dir = TARN_TRY(DataDir::Claim(config.data_dir));
@@ -164,6 +163,7 @@ Status Serve(const ServeConfig& config, const Wiring& wiring) {
   server->Start(*service);
   wiring.streams.print(Welcome(config, presence.info().url, wiring.streams.output_is_terminal));
 
+  ReturnFreeMemory();
   AwaitStop(signals, tls, proxy);
   LogInfo("Stopping once the requests in flight are done");
   data_dir.Withdraw();

@@ -75,7 +75,8 @@ void WriteLayout(JsonWriter& out, const TableMetadata& table) {
 
 // Goes last, with room made for all that remains, so that its bytes are copied just once.
 void WriteHistory(JsonWriter& out, const TableMetadata& table) {
-  std::size_t bytes = kKiB + table.unknown.text.size();
+  constexpr std::size_t kKeysAndBrackets = 100;
+  std::size_t bytes = kKeysAndBrackets + table.unknown.text.size();
   for (const MetadataLogEntry& entry : table.metadata_log) {
     bytes += entry.file->size() + kMaxLogEntryBytes;
   }

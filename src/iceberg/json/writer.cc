@@ -37,6 +37,13 @@ void JsonWriter::Raw(std::string_view json) {
   text_ += json;
 }
 
+void JsonWriter::ReserveMore(std::size_t bytes) {
+  std::string roomy;
+  roomy.reserve(text_.size() + bytes);
+  roomy += text_;
+  text_ = std::move(roomy);
+}
+
 void JsonWriter::String(std::string_view text) {
   if (NeedsEscape(text)) {
     Raw(boost::json::serialize(boost::json::string_view(text)));

@@ -46,7 +46,9 @@ class JsonWriter {
   }
 
   std::size_t size() const { return text_.size(); }
-  void ReserveMore(std::size_t bytes) { text_.reserve(text_.size() + bytes); }
+
+  // Leaves exactly that much room, since the text may stay in a cache.
+  void ReserveMore(std::size_t bytes);
 
   std::string Finish() && { return std::move(text_); }
 
