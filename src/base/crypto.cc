@@ -56,10 +56,9 @@ std::string RandomBytes(std::size_t count) {
 
 std::string Sha256(std::string_view bytes) {
   // Finding the algorithm takes longer than hashing a request.
-  static const EVP_MD* const kAlgorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
-  Check(EVP_Digest(bytes.data(), bytes.size(), Writable(digest), nullptr, kAlgorithm, nullptr) ==
-        1);
+  Check(EVP_Digest(bytes.data(), bytes.size(), Writable(digest), nullptr, algorithm, nullptr) == 1);
   return digest;
 }
 

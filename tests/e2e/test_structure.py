@@ -22,7 +22,7 @@ HOMES = {
     "sqlite3.h": ("store/sqlite/",),
     "libpq": ("store/postgres/",),
     "arrow-adbc/": ("query/engine/worker/",),
-    "boost/asio": ("http/", "jobs/links/"),
+    "boost/asio": ("http/", "jobs/links/", "storage/syncs.cc"),
     "boost/beast": ("http/", "jobs/links/", "api/gcs/batch.cc"),
     "curl/": ("http/",),
     "CLI/": ("cli/grammar/",),

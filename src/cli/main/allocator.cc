@@ -8,7 +8,11 @@
 
 #include <mimalloc.h>
 
+#include "base/bytes.h"
+
 namespace {
+
+constexpr std::size_t kHugeBlockBytes = 128 * tarn::kMiB;
 
 // Huge pages would add 10 MiB to an idle server.
 [[gnu::constructor]] void UseSmallPages() { mi_option_disable(mi_option_allow_thp); }
@@ -17,6 +21,8 @@ namespace {
 
 // Not mi_new, which aborts when there is no memory.
 void* operator new(std::size_t bytes) {
+  // Freed memory is kept for a while, so a buffer that doubles would hold all its former selves.
+  if (bytes >= kHugeBlockBytes) mi_collect(/*force=*/true);
   void* block = mi_malloc(bytes);
   if (block == nullptr) throw std::bad_alloc();
   return block;
