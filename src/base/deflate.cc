@@ -26,6 +26,8 @@ Status InflateStream(Decompress decompress, std::string_view& input, std::string
   const std::size_t start = output.size();
   for (std::size_t room = (8 * input.size()) + kKiB;; room *= 2) {
     const std::size_t capacity = std::min(start + room, max_bytes);
+    // Room that is never written takes no memory, but a last move would take twice the limit.
+    if (capacity > max_bytes / 4) output.reserve(max_bytes);
     std::size_t consumed = 0;
     libdeflate_result result = LIBDEFLATE_BAD_DATA;
     output.resize_and_overwrite(capacity, [&](char* buffer, std::size_t /*size*/) {

@@ -90,4 +90,4 @@ def test_a_metadata_file_that_is_a_gzip_bomb_is_refused(own_tarn, own_table):
     file = own_tarn.warehouse / "bomb.gz.metadata.json"
     file.write_bytes(gzip_bomb())
     failed(own_table.namespace.register("bomb", file), 400, 413)
-    assert own_tarn.process.memory_mib(peak=True) < 1024
+    assert own_tarn.process.memory_mib(peak=True) < 900

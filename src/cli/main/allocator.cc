@@ -21,14 +21,17 @@ constexpr std::size_t kHugeBlockBytes = 128 * tarn::kMiB;
 
 // Not mi_new, which aborts when there is no memory.
 void* operator new(std::size_t bytes) {
-  // Freed memory is kept for a while, so a buffer that doubles would hold all its former selves.
-  if (bytes >= kHugeBlockBytes) mi_collect(/*force=*/true);
   void* block = mi_malloc(bytes);
   if (block == nullptr) throw std::bad_alloc();
   return block;
 }
 
 void operator delete(void* block) noexcept { mi_free(block); }
-void operator delete(void* block, std::size_t /*bytes*/) noexcept { mi_free(block); }
+
+void operator delete(void* block, std::size_t bytes) noexcept {
+  mi_free(block);
+  // Freed memory is kept for a while, so a buffer that doubles would hold all its former selves.
+  if (bytes >= kHugeBlockBytes) mi_collect(/*force=*/true);
+}
 
 #endif

@@ -8,4 +8,7 @@ from vending import clients
 def test_engines_need_only_a_token(tmp_path):
     clients.bundles()
     scenarios = Path(__file__).with_name("client_scenarios.py")
-    run_scenarios(scenarios, tmp_path, PYTHONPATH=clients.s3fs(), **GCSFS)
+    # PyIceberg's threads race to install its signer: see docs/credentials.md.
+    run_scenarios(
+        scenarios, tmp_path, PYTHONPATH=clients.s3fs(), PYICEBERG_MAX_WORKERS="1", **GCSFS
+    )
