@@ -155,7 +155,6 @@ Result<std::vector<SnapshotFiles::ManifestPtr>> SnapshotFiles::Several(
   struct Missing {
     std::size_t index;
     Admitted admitted;
-    Result<ManifestPtr> fetched;
   };
   std::vector<ManifestPtr> manifests(listed.size());
   std::vector<Missing> missing;
@@ -167,13 +166,13 @@ Result<std::vector<SnapshotFiles::ManifestPtr>> SnapshotFiles::Several(
     missing.push_back({.index = i, .admitted = std::move(admitted)});
     missing_bytes += static_cast<std::size_t>(listed[i]->length);
   }
-  threads_.ForEach(missing.size(), missing_bytes / kBytesWorthAThread, [&](std::size_t i) {
-    Missing& each = missing[i];
-    each.fetched = Fetch<iceberg::Manifest>(each.admitted, [&](std::string_view bytes) {
-      return ReadToKeep(bytes, *listed[each.index]);
-    });
-  });
-  for (Missing& each : missing) manifests[each.index] = TARN_TRY(std::move(each.fetched));
+  const auto fetch = [&](std::size_t i) -> Status {
+    const std::size_t index = missing[i].index;
+    const auto read = [&](std::string_view bytes) { return ReadToKeep(bytes, *listed[index]); };
+    manifests[index] = TARN_TRY(Fetch<iceberg::Manifest>(missing[i].admitted, read));
+    return {};
+  };
+  TARN_TRY(threads_.ForEach(missing.size(), missing_bytes / kBytesWorthAThread, fetch));
   return manifests;
 }
 

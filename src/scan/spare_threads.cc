@@ -19,11 +19,15 @@ SpareThreads::SpareThreads()
     : SpareThreads(std::clamp<std::ptrdiff_t>(
           std::ptrdiff_t{std::thread::hardware_concurrency()} - 1, 0, kMaxSpareThreads)) {}
 
-void SpareThreads::ForEach(std::size_t count, std::size_t wanted,
-                           const std::function<void(std::size_t)>& work) {
+Status SpareThreads::ForEach(std::size_t count, std::size_t wanted,
+                             const std::function<Status(std::size_t)>& work) {
+  std::vector<Status> outcomes(count);
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {
-    for (std::size_t index = next++; index < count; index = next++) work(index);
+    for (std::size_t index = next++; index < count; index = next++) {
+      outcomes[index] = work(index);
+      if (!outcomes[index]) next = count;
+    }
   };
   std::ptrdiff_t borrowed = 0;
   const OnExit give_back([&] { free_.release(borrowed); });
@@ -35,6 +39,8 @@ void SpareThreads::ForEach(std::size_t count, std::size_t wanted,
   }
   drain();
   for (std::future<void>& helper : helpers) helper.get();
+  for (const Status& outcome : outcomes) TARN_TRY(outcome);
+  return {};
 }
 
 }  // namespace tarn::scan

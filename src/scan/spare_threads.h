@@ -4,6 +4,8 @@
 #include <functional>
 #include <semaphore>
 
+#include "base/result.h"
+
 namespace tarn::scan {
 
 // Lends threads to loops, up to a number that all of them share, so that many plans at once take no
@@ -15,8 +17,10 @@ class SpareThreads {
   explicit SpareThreads(std::ptrdiff_t threads) : free_(threads) {}
 
   // Calls `work` once with each index below `count`, in no order, on the calling thread and up to
-  // `wanted` more. It never waits for a thread to be free, and returns when all calls have.
-  void ForEach(std::size_t count, std::size_t wanted, const std::function<void(std::size_t)>& work);
+  // `wanted` more. It never waits for a thread to be free, and returns when all calls have. After a
+  // failure it begins no more, and gives that of the lowest index.
+  Status ForEach(std::size_t count, std::size_t wanted,
+                 const std::function<Status(std::size_t)>& work);
 
  private:
   std::counting_semaphore<> free_;

@@ -11,7 +11,7 @@ namespace tarn::snapshots {
 namespace {
 
 constexpr std::uint32_t kMaxFooterBytes = 256 * kMiB;
-constexpr std::streamoff kTailBytes = 8;  // The metadata's length, and the magic.
+constexpr std::streamoff kTailBytes = kParquetTailBytes;
 
 // The numbers below are the field ids of parquet.thrift.
 
@@ -76,6 +76,14 @@ void ReadSchemaElement(Thrift& in, ParquetFooter& footer) {
 
 }  // namespace
 
+std::optional<std::uint32_t> ParquetFooterBytes(std::string_view end) {
+  if (end.size() < kParquetTailBytes || !end.ends_with(kParquetMagic)) return std::nullopt;
+  std::uint32_t size = 0;
+  std::memcpy(&size, &end[end.size() - kParquetTailBytes], sizeof size);
+  if (size > kMaxFooterBytes) return std::nullopt;
+  return size;
+}
+
 Result<ParquetFooter> ParseParquetFooter(std::string_view bytes) {
   ParquetFooter footer;
   Thrift in(bytes);
@@ -99,13 +107,10 @@ Result<ParquetFooter> ReadParquetFooter(const std::filesystem::path& file) {
   std::string tail(kTailBytes, '\0');
   in.seekg(-kTailBytes, std::ios::end).read(tail.data(), kTailBytes);
   const std::streamoff file_bytes = in.tellg();
-  std::uint32_t size = 0;
-  std::memcpy(&size, tail.data(), sizeof size);
-  if (!in || !tail.ends_with("PAR1") || size > kMaxFooterBytes) {
-    return Invalid("The file is not Parquet, or has been cut short");
-  }
-  std::string bytes(size, '\0');
-  if (!in.seekg(-kTailBytes - size, std::ios::end).read(bytes.data(), size)) {
+  const std::optional<std::uint32_t> size = ParquetFooterBytes(tail);
+  if (!in || !size) return Invalid("The file is not Parquet, or has been cut short");
+  std::string bytes(*size, '\0');
+  if (!in.seekg(-kTailBytes - *size, std::ios::end).read(bytes.data(), *size)) {
     return Invalid("A Parquet file is shorter than its footer");
   }
   ParquetFooter footer = TARN_TRY(ParseParquetFooter(bytes));

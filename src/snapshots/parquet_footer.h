@@ -33,6 +33,12 @@ struct ParquetFooter {
   std::vector<std::size_t> zoned_nanos;
 };
 
+constexpr std::string_view kParquetMagic = "PAR1";
+constexpr std::size_t kParquetTailBytes = 8;  // The footer's length, and the magic.
+
+// The length of the footer, by a file's last bytes. None if they are not Parquet's.
+std::optional<std::uint32_t> ParquetFooterBytes(std::string_view end);
+
 // Both fail with kInvalidArgument on damage. The first takes Thrift's FileMetaData alone.
 Result<ParquetFooter> ParseParquetFooter(std::string_view bytes);
 Result<ParquetFooter> ReadParquetFooter(const std::filesystem::path& file);

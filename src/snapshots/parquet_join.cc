@@ -2,28 +2,21 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <optional>
 #include <utility>
 
+#include "snapshots/parquet_footer.h"
 #include "snapshots/thrift_writer.h"
 
 namespace tarn::snapshots {
 namespace {
 
-constexpr std::string_view kMagic = "PAR1";
-constexpr std::size_t kLengthBytes = sizeof(std::uint32_t);
-
 std::optional<std::string_view> FooterOf(std::string_view file) {
-  if (file.size() < (2 * kMagic.size()) + kLengthBytes) return std::nullopt;
-  if (!file.starts_with(kMagic) || !file.ends_with(kMagic)) return std::nullopt;
-  file.remove_prefix(kMagic.size());
-  file.remove_suffix(kMagic.size());
-  std::uint32_t size = 0;
-  std::memcpy(&size, file.substr(file.size() - kLengthBytes).data(), kLengthBytes);
-  file.remove_suffix(kLengthBytes);
-  if (size > file.size()) return std::nullopt;
-  return file.substr(file.size() - size);
+  if (!file.starts_with(kParquetMagic)) return std::nullopt;
+  file.remove_prefix(kParquetMagic.size());
+  const std::optional<std::uint32_t> size = ParquetFooterBytes(file);
+  if (!size || *size > file.size() - kParquetTailBytes) return std::nullopt;
+  return file.substr(file.size() - kParquetTailBytes - *size, *size);
 }
 
 // Reads a footer, and writes its row groups as they are once the file lies at `place` in another.
@@ -101,7 +94,7 @@ class MovedFooter {
     });
     // Some writers give a dictionary's offset as 0 where there is none.
     const std::int64_t start = dictionary != 0 ? dictionary : data;
-    if (start < std::ssize(kMagic) || start > data || data > data_bytes_ || bytes < 0 ||
+    if (start < std::ssize(kParquetMagic) || start > data || data > data_bytes_ || bytes < 0 ||
         bytes > data_bytes_ - start) {
       fit_ = false;
       return;
@@ -143,8 +136,8 @@ std::string ParquetJoin::Finish() && {
   out.Structs(4, row_group_count_, row_groups_);
   out.EndStruct();
   const auto size = static_cast<std::uint32_t>(bytes_.size() - start);
-  bytes_.append_range(std::bit_cast<std::array<char, kLengthBytes>>(size));
-  bytes_ += kMagic;
+  bytes_.append_range(std::bit_cast<std::array<char, sizeof size>>(size));
+  bytes_ += kParquetMagic;
   return std::move(bytes_);
 }
 

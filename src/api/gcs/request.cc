@@ -40,6 +40,16 @@ std::unexpected<Error> Lacking(const Lack& lack) {
   return Fail(ErrorCode::kUnsupported, "Tarn does not support {} ({})", lack.feature, lack.option);
 }
 
+// Never negative. Empty if the parameter is absent or empty.
+Result<std::optional<std::int64_t>> NumberParameter(const http::Request& request,
+                                                    std::string_view parameter) {
+  const std::string text = request.Query(parameter).value_or("");
+  if (text.empty()) return std::nullopt;
+  const auto number = ParseInteger<std::int64_t>(text);
+  if (number >= 0) return number;
+  return Invalid("{} must be a whole number, not `{}`", parameter, Printable(text));
+}
+
 // `stem` is `if` or `ifSource`.
 Result<buckets::Conditions> ConditionsNamed(const http::Request& request, std::string_view stem) {
   const auto read = [&](std::string_view name) {
@@ -97,15 +107,6 @@ Result<std::string> RequiredParameter(const http::Request& request, std::string_
   std::string value = request.Query(parameter).value_or("");
   if (value.empty()) return Invalid("Required parameter: {}", parameter);
   return value;
-}
-
-Result<std::optional<std::int64_t>> NumberParameter(const http::Request& request,
-                                                    std::string_view parameter) {
-  const std::string text = request.Query(parameter).value_or("");
-  if (text.empty()) return std::nullopt;
-  const auto number = ParseInteger<std::int64_t>(text);
-  if (number >= 0) return number;
-  return Invalid("{} must be a whole number, not `{}`", parameter, Printable(text));
 }
 
 Result<std::string> PageStart(const http::Request& request) {

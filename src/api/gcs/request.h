@@ -19,10 +19,6 @@ Status RefuseUnsupportedOptions(const http::Request& request);
 bool IsTrue(const http::Request& request, std::string_view parameter);
 Result<std::string> RequiredParameter(const http::Request& request, std::string_view parameter);
 
-// Never negative. Empty if the parameter is absent or empty.
-Result<std::optional<std::int64_t>> NumberParameter(const http::Request& request,
-                                                    std::string_view parameter);
-
 // From `pageToken`: the least name of the page.
 Result<std::string> PageStart(const http::Request& request);
 

@@ -35,9 +35,10 @@ std::optional<std::string> ReadEditedLine(const std::string& prompt) {
   struct sigaction action{};
   action.sa_handler = [](int /*number*/) { line_abandoned = 1; };
   line_abandoned = 0;
-  sigaction(SIGINT, &action, &action);
+  struct sigaction earlier{};
+  sigaction(SIGINT, &action, &earlier);
   const std::unique_ptr<char, decltype(&std::free)> line(readline(prompt.c_str()), std::free);
-  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGINT, &earlier, nullptr);
   if (line_abandoned != 0) {
     PrinterTo(stderr)("\n");
     return std::string(kAbandonedLine);

@@ -1,7 +1,6 @@
 #include "query/rows/local_files.h"
 
 #include <algorithm>
-#include <atomic>
 #include <filesystem>
 #include <ranges>
 #include <utility>
@@ -70,25 +69,17 @@ Result<std::vector<storage::HeldPath>> LocalFiles::Fetch() const {
     wanted.push_back(&file.location);
     if (storage::CloudOf(file.location)) ++remote;
   }
-  const std::stop_token& stop = workspace_.lease().stop;
   std::vector<storage::HeldPath> paths(wanted.size());
-  std::vector<Status> outcomes(wanted.size());
-  std::atomic<bool> failed = false;
-  downloaders.ForEach(
-      wanted.size(), std::min(remote / 2, kDownloadsAtOnce - 1), [&](std::size_t i) {
-        if (failed || stop.stop_requested()) return;
-        outcomes[i] = workspace_.parts()
-                          .backend.files.LocalPath(*wanted[i])
-                          .transform([&](storage::HeldPath path) { paths[i] = std::move(path); });
-        if (!outcomes[i]) failed = true;
-      });
-  if (stop.stop_requested()) return Invalid("The query was stopped");
-  for (const auto& [location, outcome] : std::views::zip(wanted, outcomes)) {
-    if (FailedWith(outcome, ErrorCode::kNotFound)) {
-      return Invalid("The table's file {} is missing", location->uri());
+  const std::size_t helpers = std::min(remote / 2, kDownloadsAtOnce - 1);
+  TARN_TRY(downloaders.ForEach(wanted.size(), helpers, [&](std::size_t i) -> Status {
+    if (workspace_.lease().stop.stop_requested()) return Invalid("The query was stopped");
+    Result<storage::HeldPath> path = workspace_.parts().backend.files.LocalPath(*wanted[i]);
+    if (FailedWith(path, ErrorCode::kNotFound)) {
+      return Invalid("The table's file {} is missing", wanted[i]->uri());
     }
-    TARN_TRY(outcome);
-  }
+    paths[i] = TARN_TRY(std::move(path));
+    return {};
+  }));
   return paths;
 }
 

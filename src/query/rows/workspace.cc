@@ -85,6 +85,17 @@ Result<Prepared> Workspace::Prepare(const Select& select) {
   return Bind(select, TARN_TRY(Plan(select)));
 }
 
+Result<Prepared> Workspace::PrepareFiles(SourceId table, Tasks groups, bool lineage) {
+  const std::size_t width = TARN_TRY(Find(table))->columns.size();
+  const auto columns = std::views::iota(0UZ, width) | std::ranges::to<std::vector>();
+  Select select{.sql = "SELECT NULL", .columns = std::vector<bigquery::Column>(1)};
+  for (std::vector<scan::FileTask>& tasks : groups) {
+    select.scans.push_back(
+        {.source = table, .columns = columns, .lineage = lineage, .tasks = std::move(tasks)});
+  }
+  return Prepare(select);
+}
+
 Status Workspace::DryRun(const Select& select) {
   TARN_TRY(Plan(select));
   const std::unique_ptr<Worker> worker = TARN_TRY(parts_.engine.Start(lease_));

@@ -120,6 +120,10 @@ class Workspace {
 
   Result<Prepared> Prepare(const Select& select);
 
+  // Makes `scan0`, `scan1`, …, each with all the columns of one group of a table's files.
+  Result<Prepared> PrepareFiles(SourceId table, std::vector<std::vector<scan::FileTask>> groups,
+                                bool lineage = false);
+
   // Plans and binds the select without running it. Adds to `bytes_planned` as running it would.
   Status DryRun(const Select& select);
 

@@ -38,15 +38,12 @@ Result<std::vector<iceberg::DataFile>> RewriteFiles(Workspace& workspace, Source
         fmt::format(", row_id AS c{}, row_sequence AS c{}", positions.size(), positions.size() + 1);
   }
 
-  Select select{.sql = "SELECT NULL", .columns = std::vector<bigquery::Column>(1)};
+  std::vector<FileGroup> inputs;
+  inputs.reserve(groups.size());
   for (const FileGroup& group : groups) {
-    FileGroup tasks = has_lineage ? group : TARN_TRY(JoinSmallFiles(workspace, *source, group));
-    select.scans.push_back({.source = table,
-                            .columns = positions | std::ranges::to<std::vector>(),
-                            .lineage = has_lineage,
-                            .tasks = std::move(tasks)});
+    inputs.push_back(has_lineage ? group : TARN_TRY(JoinSmallFiles(workspace, *source, group)));
   }
-  Prepared prepared = TARN_TRY(workspace.Prepare(select));
+  Prepared prepared = TARN_TRY(workspace.PrepareFiles(table, std::move(inputs), has_lineage));
 
   std::vector<iceberg::DataFile> written;
   for (const auto& [index, group] : std::views::enumerate(groups)) {

@@ -1,6 +1,5 @@
 #include "query/writing/small_files.h"
 
-#include <atomic>
 #include <optional>
 #include <ranges>
 #include <utility>
@@ -34,22 +33,15 @@ Result<std::vector<std::string>> ReadTinyFiles(Workspace& workspace, scan::FileG
     if (storage::CloudOf(*location)) helpers = kTinyFileReaders;
   }
   std::vector<std::string> files(tasks.size());
-  std::vector<Status> faults(tasks.size());
-  std::atomic<bool> failed = false;
-  const std::stop_token& stop = workspace.lease().stop;
-  readers.ForEach(tasks.size(), helpers, [&](std::size_t i) {
+  TARN_TRY(readers.ForEach(tasks.size(), helpers, [&](std::size_t i) -> Status {
+    if (workspace.lease().stop.stop_requested()) return Invalid("The job was stopped");
     const std::optional<Location>& location = locations[i];
-    if (!location || failed || stop.stop_requested()) return;
+    if (!location) return {};
     Result<std::string> bytes = workspace.parts().backend.files.Read(*location, kMaxTinyFileBytes);
-    if (bytes) {
-      files[i] = *std::move(bytes);
-    } else if (!IsRefusal(bytes.error().code)) {
-      faults[i] = std::unexpected(bytes.error());
-      failed = true;
-    }
-  });
-  if (stop.stop_requested()) return Invalid("The job was stopped");
-  for (const Status& fault : faults) TARN_TRY(fault);
+    if (!bytes && IsRefusal(bytes.error().code)) return {};
+    files[i] = TARN_TRY(std::move(bytes));
+    return {};
+  }));
   return files;
 }
 

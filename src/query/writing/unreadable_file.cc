@@ -8,13 +8,8 @@ namespace tarn::query {
 namespace {
 
 Status ReadEveryValue(Workspace& workspace, SourceId table, std::span<const scan::FileTask> tasks) {
-  const Source* source = TARN_TRY(workspace.Find(table));
-  Select select{.sql = "SELECT NULL", .columns = std::vector<bigquery::Column>(1)};
-  select.scans.push_back(
-      {.source = table,
-       .columns = std::views::iota(0UZ, source->columns.size()) | std::ranges::to<std::vector>(),
-       .tasks = tasks | std::ranges::to<std::vector>()});
-  const Prepared prepared = TARN_TRY(workspace.Prepare(select));
+  const Prepared prepared =
+      TARN_TRY(workspace.PrepareFiles(table, {tasks | std::ranges::to<std::vector>()}));
   TARN_TRY(prepared.worker->Run("SELECT max(hash(s))::VARCHAR FROM scan0 s"));
   return {};
 }

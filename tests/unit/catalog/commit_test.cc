@@ -168,7 +168,8 @@ TEST_F(CommitTest, AFileThatIsSlowToSyncHoldsUpOnlyItsOwnCommit) {
   before_sync = [&](const std::filesystem::path& path) {
     if (path.extension() == ".json" && path.parent_path() == folder_of_a) {
       begun.set_value();
-      let_go.get_future().wait();
+      EXPECT_EQ(let_go.get_future().wait_for(std::chrono::minutes(1)), std::future_status::ready)
+          << "The other commits waited for this one";
     }
     return 0;
   };
