@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <memory>
 
@@ -23,6 +22,8 @@ std::size_t PrintableLength(std::string_view text) {
   if (length <= 0 || utf8proc_category(character) == UTF8PROC_CATEGORY_CC) return 0;
   return static_cast<std::size_t>(length);
 }
+
+char LowerAscii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 }  // namespace
 
@@ -77,13 +78,12 @@ std::string FoldCase(std::string_view text) {
 
 std::string LowerCaseAscii(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (char& c : lower) c = LowerAscii(c);
   return lower;
 }
 
 bool EqualsIgnoringAsciiCase(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return std::ranges::equal(a, b, {}, lower, lower);
+  return std::ranges::equal(a, b, {}, LowerAscii, LowerAscii);
 }
 
 std::string_view Trimmed(std::string_view text) {

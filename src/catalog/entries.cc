@@ -30,9 +30,14 @@ Result<EntryPtr> Entries::Load(const Call& call, EntryKind kind, const EntryName
   return LoadLocked(call, kind, name);
 }
 
-EntryPtr Entries::LoadIfCached(const Call& call, EntryKind kind, const EntryName& name) {
+EntryPtr Entries::LoadIfCached(const Call& call, EntryKind kind, const EntryName& name,
+                               std::chrono::steady_clock::time_point asked) {
   EntryPtr entry = Cached(call, kind, name);
-  return entry && backend_.files.KnownToExist(entry->file) ? entry : nullptr;
+  if (!entry || entry->file_seen.load() > asked) return entry;
+  const auto now = std::chrono::steady_clock::now();
+  if (!backend_.files.KnownToExist(entry->file)) return nullptr;
+  entry->file_seen = now;
+  return entry;
 }
 
 Status Entries::RequireExists(const Call& call, EntryKind kind, const EntryName& name) {

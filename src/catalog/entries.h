@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -25,8 +26,10 @@ class Entries {
   // Fails with kNotFound if the metadata file has gone, even when the cache has its contents.
   Result<EntryPtr> Load(const Call& call, EntryKind kind, const EntryName& name);
 
-  // What Load would return, if that is known without waiting. Otherwise null.
-  EntryPtr LoadIfCached(const Call& call, EntryKind kind, const EntryName& name);
+  // What Load would return, if that is known without waiting. Otherwise null. A check of the file
+  // that began after the caller `asked` is as good as its own, so waiting loads share one.
+  EntryPtr LoadIfCached(const Call& call, EntryKind kind, const EntryName& name,
+                        std::chrono::steady_clock::time_point asked);
 
   // Does not read the metadata file, so it succeeds for a damaged entry too.
   Status RequireExists(const Call& call, EntryKind kind, const EntryName& name);

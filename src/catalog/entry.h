@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -23,6 +25,9 @@ struct Entry {
 
   // What doors derive from this version, such as a compressed reply.
   mutable Memo renderings;
+
+  // The start of a recent check that found `file`.
+  mutable std::atomic<std::chrono::steady_clock::time_point> file_seen;
 
   // An estimate: the text, the model, and room for renderings.
   std::size_t Bytes() const;

@@ -139,10 +139,13 @@ void Connection::AwaitRequest() {
   const std::string_view unread = input_.unread();
   input_.Consume(std::min(unread.find_first_not_of("\r\n"), unread.size()));
   if (input_.unread().empty()) return draining_ && !HasInput() ? Close() : ReadMore();
-  began_ = Now();
+  request_.began = Now();
   request_.id = NewRequestId();
   Enter(State::kReadingHead, timeouts_.header);
-  ReadHead();
+  // All that are waiting begin before any is served, so that they can share work.
+  Post([self = shared_from_this()] {
+    if (self->state_ == State::kReadingHead) self->ReadHead();
+  });
 }
 
 void Connection::ReadHead() {
@@ -231,7 +234,7 @@ void Connection::Reply(Response response) {
   DropStreams();
   if (response.stream) OpenDownload(response);
   response.headers.emplace_back("X-Request-Id", request_.id);
-  dispatcher_.Observe(request_, response.status, Now() - began_);
+  dispatcher_.Observe(request_, response.status, Now() - request_.began);
 
   last_reply_ = last_reply_ || draining_ || !parser_.has_body() || !parser_.keep_alive();
   Persistence persistence = Persistence::kClose;

@@ -124,7 +124,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::size_t piece_bytes_ = 0;  // How much of an upload to gather for a worker.
 
   State state_ = State::kIdle;
-  Instant began_;  // When the request did.
   Instant deadline_;
   Instant linger_end_;
   std::size_t progress_bytes_ = 0;  // Since the deadline was set.

@@ -10,6 +10,9 @@
 namespace tarn::http {
 namespace {
 
+constexpr std::size_t kUsualHeaders = 5;
+constexpr std::size_t kUsualBodyParts = 3;
+
 // A weight of zero, such as `q=0.0`, rules a coding out.
 bool IsRuledOut(std::string_view parameter) {
   const std::string_view weight = Trimmed(Cut(parameter, '=').second);
@@ -60,9 +63,12 @@ std::string Response::Text() const {
 }
 
 Response JsonResponse(int status, std::string text) {
-  return {.status = status,
-          .headers = {{"Content-Type", "application/json"}},
-          .body = {Share(std::move(text))}};
+  Response response{.status = status};
+  response.headers.reserve(kUsualHeaders);
+  response.headers.emplace_back("Content-Type", "application/json");
+  response.body.reserve(kUsualBodyParts);
+  response.body.push_back(Share(std::move(text)));
+  return response;
 }
 
 }  // namespace tarn::http

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -33,6 +34,9 @@ struct Request {
   bool secure = false;  // Whether TLS carried it.
   std::string tunnel;   // The host that the client asked the proxy for, if it did.
   std::string id;       // The server's own, which it puts in the log and in X-Request-Id.
+
+  // A moment at which its first bytes had been read.
+  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::time_point::max();
 
   // What the service learns of the request, and wants to know again in Observe.
   struct Notes {

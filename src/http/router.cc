@@ -87,7 +87,7 @@ std::expected<RouteTable::Match, RouteError> RouteTable::Find(std::string_view m
   }
   for (std::size_t i = 0; i < routes_.size(); ++i) {
     const Route& route = routes_[i];
-    if (route.method == method && route.Fits(*segments)) {
+    if (route.Fits(*segments) && route.method == method) {
       return Match{.index = i, .params = route.Bind(path)};
     }
   }

@@ -2,12 +2,14 @@
 
 import gzip
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from support import bodies
 from support.lake import existing
-from support.rest import Namespace, failed, files_under, local, ok
+from support.rest import Api, Namespace, failed, files_under, local, ok
 
 
 def test_a_new_table_is_in_the_warehouse_before_the_reply(tarn, namespace):
@@ -16,6 +18,29 @@ def test_a_new_table_is_in_the_warehouse_before_the_reply(tarn, namespace):
     assert file.is_relative_to(tarn.warehouse)
     assert json.loads(file.read_bytes()) == made["metadata"] == namespace.table("t").metadata()
     failed(namespace.post("tables", bodies.new_table("t")), 409, kind="AlreadyExistsException")
+
+
+def test_a_load_among_many_notices_at_once_that_the_file_has_gone(tarn, namespace):
+    table, done = namespace.create_table("t"), threading.Event()
+    file = local(table.metadata_location())
+
+    def read():
+        api = Api.of(tarn)
+        while not done.is_set():
+            assert api.get(table.path).status_code in (200, 404)
+
+    with ThreadPoolExecutor() as pool:
+        readers = [pool.submit(read) for _ in range(4)]
+        try:
+            for _ in range(50):
+                ok(table.get())
+                aside = file.rename(file.with_suffix(".aside"))
+                failed(table.get(), 404)
+                aside.rename(file)
+        finally:
+            done.set()
+    for reader in readers:
+        reader.result()
 
 
 def test_a_staged_table_appears_only_on_commit(namespace):

@@ -107,8 +107,8 @@ Reply LoadEntry(const Request& request) {
 
 std::optional<http::Response> LoadCached(const Request& request) {
   const Result<Snapshots> snapshots = ReadSnapshots(request);
-  const catalog::EntryPtr entry =
-      request.metastore.entries().LoadIfCached(request.call, request.kind, request.Entry());
+  const catalog::EntryPtr entry = request.metastore.entries().LoadIfCached(
+      request.call, request.kind, request.Entry(), request.exchange.request.began);
   if (!snapshots || !entry || MayDelegate(request, entry->metadata)) return std::nullopt;
   return ReadyLoadResult(request.exchange.request, *entry, *snapshots);
 }

@@ -66,6 +66,7 @@ Status AcceptOnly(JsonObject object, std::initializer_list<std::string_view> fie
 template <class Read, class T = std::invoke_result_t<Read, const boost::json::value&>::value_type>
 Result<std::vector<T>> ReadEach(JsonArray array, const Read& read) {
   std::vector<T> items;
+  items.reserve(array.size());
   for (const boost::json::value& value : array) {
     T item = TARN_TRY(read(value));
     items.push_back(std::move(item));

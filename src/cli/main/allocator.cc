@@ -14,8 +14,12 @@ namespace {
 
 constexpr std::size_t kHugeBlockBytes = 128 * tarn::kMiB;
 
-// Huge pages would add 10 MiB to an idle server.
-[[gnu::constructor]] void UseSmallPages() { mi_option_disable(mi_option_allow_thp); }
+constexpr int kKeepFreedMilliseconds = 10;
+
+[[gnu::constructor]] void HoldLittleMemory() {
+  mi_option_disable(mi_option_allow_thp);  // Huge pages would add 10 MiB to an idle server.
+  mi_option_set_default(mi_option_purge_delay, kKeepFreedMilliseconds);
+}
 
 }  // namespace
 

@@ -217,9 +217,20 @@ TEST_F(CommitTest, ACacheWithoutRoomKeepsOnlyTheNewest) {
   ExpectBothAtVersion(1);
 }
 
+TEST_F(CommitTest, ALoadSharesOnlyACheckOfTheFileThatBeganAfterIt) {
+  using std::chrono::steady_clock;
+  const auto cached = [&](steady_clock::time_point asked) {
+    return metastore_->entries().LoadIfCached(NewCall(), EntryKind::kTable, InShop("a"), asked);
+  };
+  const auto earlier = steady_clock::now() - std::chrono::nanoseconds(1);
+  if (cached(earlier) == nullptr) GTEST_SKIP() << "This kernel cannot find a file without waiting";
+  std::filesystem::remove(a_->file.path());
+  EXPECT_EQ(cached(steady_clock::now()), nullptr);
+  EXPECT_EQ(cached(earlier), a_);
+}
+
 TEST_F(CommitTest, ALoadNoticesAMissingOrDamagedFile) {
   std::filesystem::remove(a_->file.path());
-  EXPECT_EQ(metastore_->entries().LoadIfCached(NewCall(), EntryKind::kTable, InShop("a")), nullptr);
   EXPECT_THAT(Load("a"), FailsWith(ErrorCode::kNotFound));
   WriteFile(b_->file.path(), "{");
   Restart();

@@ -45,7 +45,8 @@ TEST_F(RightsTest, ABatchLendsNobodyTheRightToAnotherTablesFolder) {
 TEST_F(RightsTest, TheCacheServesNobodyWhoseRightIsGone) {
   Grant("roles/biglake.viewer", "domain:example.com");
   const auto cached = [&] {
-    return metastore_->entries().LoadIfCached(NewCall("", ada_), EntryKind::kTable, InShop("a"));
+    return metastore_->entries().LoadIfCached(NewCall("", ada_), EntryKind::kTable, InShop("a"),
+                                              std::chrono::steady_clock::now());
   };
   EXPECT_THAT(LoadAs(ada_, "a"), IsOk());
   Grant("roles/biglake.viewer", "domain:example.org");
