@@ -88,6 +88,26 @@ TEST_F(WorkerTest, PassesLongRequestsAndAnswers) {
   EXPECT_EQ(Must(Confined()->Run("SELECT " + SqlString(text))), (Cells{{text}}));
 }
 
+// Each thread keeps one context of zstd, so a failure must leave nothing in it.
+TEST_F(WorkerTest, ADamagedPageDoesNotSpoilTheNext) {
+  const auto worker = Confined();
+  ASSERT_THAT(worker->Run(fmt::format("COPY (FROM range(1000)) TO {} (COMPRESSION zstd)",
+                                      Quoted("scratch/sound.parquet"))),
+              IsOk());
+  std::string bytes = ReadFile(Path("scratch/sound.parquet"));
+  const std::size_t frame = bytes.find("\x28\xb5\x2f\xfd");
+  ASSERT_NE(frame, std::string::npos);
+  bytes.replace(frame + 10, 40, 40, '\xff');  // Past the headers of the frame and its first block.
+  WriteFile(Path("scratch/damaged.parquet"), bytes);
+
+  const std::string sum = "SELECT sum(range)::BIGINT FROM ";
+  for (int round = 0; round < 10; ++round) {
+    EXPECT_THAT(worker->Run(sum + Quoted("scratch/damaged.parquet")),
+                FailsWith(kInvalidArgument, "ZSTD"));
+    EXPECT_EQ(Must(worker->Run(sum + Quoted("scratch/sound.parquet"))), (Cells{{"499500"}}));
+  }
+}
+
 TEST_F(WorkerTest, ACrashIsAFaultOfThatWorkerAlone) {
   auto worker = Confined();
   const std::vector<pid_t> supervisors = ChildrenOf(getpid());
