@@ -22,7 +22,7 @@ from rig.server import Server
 
 FILES, ROWS_PER_FILE, FILES_PER_COMMIT = 2000, 100, 100
 WRITERS, APPENDS = 8, 120
-WARMING, ROUNDS = 2, 3
+WARMING, ROUNDS = 2, 7
 ORDERS = pa.schema({"id": pa.int64(), "price": pa.float64(), "buyer": pa.string()})
 # With the usual four retries, writers would give up on the reference.
 CONTENDED = {"tarn.merge-appends": "true", "commit.retry.num-retries": "1000"}

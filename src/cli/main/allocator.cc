@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kHugeBlockBytes = 128 * tarn::kMiB;
 
+// Keeping it for a second adds a tenth to the peak, and takes a fifth off a large plan's time.
 constexpr int kKeepFreedMilliseconds = 10;
 
 [[gnu::constructor]] void HoldLittleMemory() {
