@@ -18,9 +18,11 @@ foreach(source IN LISTS sources)
     target_link_libraries(${name} PRIVATE tarn_gcs_wire)
   elseif(name MATCHES "^(csv|json_rows|literal)_")
     target_link_libraries(${name} PRIVATE tarn_text_rows)
-  elseif(name MATCHES "^(parquet_footer|parquet_join)_")
-    # The rest of its library would bring the whole catalog along.
-    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/snapshots/${CMAKE_MATCH_1}.cc)
+  elseif(name MATCHES "^parquet_")
+    # The rest of their library would bring the whole catalog along.
+    foreach(part parquet_footer parquet_join)
+      target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/snapshots/${part}.cc)
+    endforeach()
     target_link_libraries(${name} PRIVATE tarn_base)
   elseif(name MATCHES "^signing_")
     # The library would bring all of the HTTP server along.
