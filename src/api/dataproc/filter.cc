@@ -11,13 +11,14 @@ namespace {
 
 constexpr std::size_t kMaxFilterBytes = 4096;
 constexpr std::string_view kLabelPrefix = "labels.";
+constexpr std::string_view kEndsOfWords = " \t\n\v\f\r=!:<>()";
 
 // Takes a word, or a text in quotes, from the start of `rest`. Empty if there is neither.
 std::string_view TakeWord(std::string_view& rest) {
   rest = Trimmed(rest);
   const bool quoted = rest.starts_with('"') || rest.starts_with('\'');
-  const std::size_t end = quoted ? rest.find(rest.front(), 1)
-                                 : std::min(rest.find_first_of(" \t\r\n=!:<>()"), rest.size());
+  const std::size_t end =
+      quoted ? rest.find(rest.front(), 1) : std::min(rest.find_first_of(kEndsOfWords), rest.size());
   if (end == std::string_view::npos) return {};
   const std::string_view word = quoted ? rest.substr(1, end - 1) : rest.substr(0, end);
   rest = Trimmed(rest.substr(quoted ? end + 1 : end));

@@ -113,6 +113,11 @@ def test_lists_are_newest_first_filtered_and_paged(dataproc, cluster):
     assert listed(clusterName=cluster) == listed(jobStateMatcher="NON_ACTIVE") == paths[::-1]
     assert listed(filter="status.state = ACTIVE") == listed(filter="labels.n != *") == [waiting]
     assert listed(filter='labels.n = "1" AND status.state=DONE') == [paths[3], paths[1]]
+    for space in " \t\n\v\f\r":
+        assert listed(filter=f"labels.n=1{space}AND{space}status.state=DONE") == [
+            paths[3],
+            paths[1],
+        ]
     for bad in ("colour = red", "labels.n = 1 OR labels.n = 0", "labels.n > 1", 'labels.n = "1'):
         refused(dataproc.call("GET", "jobs", filter=bad), 400, "INVALID_ARGUMENT")
 
